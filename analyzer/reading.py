@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from io import FileIO
 from pathlib import Path
 
 import msgspec
@@ -49,7 +50,8 @@ def read_file(file: SourceFile, cache_folder: Path | None) -> bytes:
     entry = None
     if cache_folder:
         language = languages.language_of(file.path)
-        entry = cache_folder / rules_version() / digest[:2] / f"{digest}.{language}"
+        # Text, since making a Path takes longer than reading the entry.
+        entry = f"{cache_folder}/{rules_version()}/{digest[:2]}/{digest}.{language}"
         if (kept := _recall(entry)) is not None:
             return kept
     try:
@@ -57,7 +59,7 @@ def read_file(file: SourceFile, cache_folder: Path | None) -> bytes:
     except Exception as error:  # One file must not cost the scan.
         return unread(f"the reader failed on it ({type(error).__name__})")
     if entry:
-        _keep(entry, encoded)
+        _keep(Path(entry), encoded)
     return encoded
 
 
@@ -65,9 +67,10 @@ def unread(reason: str) -> bytes:
     return msgspec.msgpack.encode(Reading("", reason))
 
 
-def _recall(entry: Path) -> bytes | None:
+def _recall(entry: str) -> bytes | None:
     try:
-        stored = entry.read_bytes()
+        with FileIO(entry) as file:
+            stored = file.readall()
     except OSError:
         return None
     return (
@@ -87,6 +90,8 @@ def _keep(entry: Path, encoded: bytes) -> None:
 def read_files(
     files: Sequence[SourceFile], jobs: int, cache_folder: Path | None
 ) -> Iterator[tuple[SourceFile, Reading]]:
+    if cache_folder:
+        rules_version()  # Once here, and not once in each child.
     decoder = msgspec.msgpack.Decoder(Reading)
     read = partial(read_file, cache_folder=cache_folder)
     for file, result in isolated_map(read, files, jobs, SECONDS_PER_FILE):

@@ -15,7 +15,7 @@ from analyzer.knowledge.targets import Target
 from analyzer.linking.includes import link_includes
 from analyzer.linking.qualifiers import resolve_qualifiers
 from analyzer.linking.repository import File, Repository
-from analyzer.linking.scope import assign_scopes, patterns
+from analyzer.linking.scope import assign_scopes, matcher
 from analyzer.linking.twins import back_ends
 from analyzer.reading import read_files, rules_version
 from analyzer.report import Inference, Plan, Rates, Report, Skipped
@@ -49,11 +49,11 @@ def analyse(
             files.append(_file(file.path, reading.digest, reading.facts))
         if progress:
             progress(done, len(wanted))
-    excluded = patterns(config.exclude)
+    is_excluded = matcher(config.exclude)
     for entry in source.skipped:
         is_file = entry.reason in (TOO_LARGE, LFS_POINTER)
         facts = languages.read_unopened(entry.path) if is_file else None
-        if facts and not excluded.match_file(entry.path):
+        if facts and not is_excluded(entry.path):
             files.append(_file(entry.path, "", facts))
         skipped.append(entry)
     files.sort(key=lambda file: file.path)
@@ -100,10 +100,10 @@ def _config(source: Source) -> Config:
 
 
 def _select(source: Source, config: Config) -> tuple[list[SourceFile], list[Skipped]]:
-    excluded = patterns(config.exclude)
+    is_excluded = matcher(config.exclude)
     wanted, skipped = [], []
     for file in source.files:
-        if config.exclude and excluded.match_file(file.path):
+        if is_excluded(file.path):
             skipped.append(Skipped(file.path, f"excluded by {CONFIG_FILE}"))
         elif languages.may_read(file.path):
             wanted.append(file)

@@ -1,7 +1,6 @@
 """Where a command's result goes. A failure leaves an existing file as it was."""
 
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -42,7 +41,7 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
 
 
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".offramp-{secrets.token_hex(6)}.part")
+    draft = path.with_name(f".offramp-{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():

@@ -14,7 +14,6 @@ from analyzer.report import Finding
 from analyzer.rules.engine import Engine
 
 _CORE = ("CUDA runtime", "CUDA driver", "CUDA device", "PyTorch", "")
-_SIZED = ("name", "launch", "width-uses", "kernel", "device-function")
 
 
 class Count(NamedTuple):
@@ -62,18 +61,14 @@ def count_terms(file: File, findings: Sequence[Finding], engine: Engine) -> dict
 
 
 def _sizes(file: File, engine: Engine) -> dict[str, float]:
-    built = defaultdict(list)
-    for fact in file.facts:
-        if fact.kind in _SIZED and engine.macros.holds(fact.guard) is not False:
-            built[fact.kind].append(fact)
-    functions = built["kernel"] + built["device-function"]
+    names, functions = engine.built(file, "name"), engine.built(file, "kernel", "device-function")
     density = file.code_lines / max(file.lines, 1)
-    widths = sum(int(fact.detail) for fact in built["width-uses"])
+    widths = sum(int(fact.detail) for fact in engine.built(file, "width-uses"))
     return {
-        "launch": len(built["launch"]),
+        "launch": len(engine.built(file, "launch")),
         "device-code": density * sum(fact.end_line - fact.line + 1 for fact in functions),
-        "kernel-language": len({f.line for f in built["name"] if _is_kernel_language(f.symbol)}),
-        "width-use": widths if engine.target.lanes != 32 and (built["name"] or functions) else 0,
+        "kernel-language": len({f.line for f in names if _is_kernel_language(f.symbol)}),
+        "width-use": widths if engine.target.lanes != 32 and (names or functions) else 0,
     }
 
 

@@ -39,7 +39,10 @@ def likely_hours(quantities: Quantities, rates: Rates) -> float:
 
 
 def phase_hours(quantities: Quantities, rates: Rates) -> dict[Phase, float]:
-    return {phase: likely_hours(in_phases(quantities, phase), rates) for phase in PHASES}
+    phases: dict[Phase, float] = dict.fromkeys(PHASES, 0)
+    for name, amount in quantities.items():
+        phases[QUANTITIES[name].phase] += amount * rate_of(name, rates)
+    return phases
 
 
 def hours(quantities: Quantities, rates: Rates, spreads: Spreads) -> Range:

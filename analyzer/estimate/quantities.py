@@ -40,10 +40,12 @@ class Ledger:
     def charge(self, term: Term, among: Sequence[int] = ()) -> None:
         if term.amount <= 0:
             return
-        self.terms.append(replace(term, amount=round(term.amount, 4)))
+        quantity, amount = term.quantity, round(term.amount, 4)
+        self.terms.append(replace(term, amount=amount))
+        part = amount / max(len(among), 1)
         for index in among:
             share = self._shares[index]
-            share[term.quantity] = share.get(term.quantity, 0) + self.terms[-1].amount / len(among)
+            share[quantity] = share.get(quantity, 0) + part
 
     def report(self, purpose: Purpose, kernels: int, twin: str | None) -> FileReport:
         file, findings = self.file, list(self.findings)
@@ -159,17 +161,11 @@ def _charge_hazards(ledgers: list[Ledger]) -> None:
 def _charge_kernels(ledger: Ledger, engine: Engine) -> int:
     """Much of what goes wrong cannot be seen in source, so every kernel must be checked."""
     file = ledger.file
-    built = [
-        fact
-        for fact in file.facts
-        if (fact.kind == "kernel" or fact.kind in _SHAPED_FACTS)
-        and engine.macros.holds(fact.guard) is not False
-    ]
-    kernels = [fact for fact in built if fact.kind == "kernel"]
-    if file.scope == "own" and not engine.excuse(file):
+    kernels = engine.built(file, "kernel")
+    marks = sorted(fact.line for fact in engine.built(file, *_SHAPED_FACTS))
+    if (kernels or marks) and file.scope == "own" and not engine.excuse(file):
         count = len({kernel.symbol for kernel in kernels})
         ledger.charge(Term("kernels", "Kernels to check", count, "kernels", count))
-        marks = sorted(fact.line for fact in built if fact.kind != "kernel")
         shaped = {
             k.symbol
             for k in kernels

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from analyzer.facts import NATIVE_LANGUAGES
 from analyzer.linking.repository import File, Repository
@@ -31,7 +32,7 @@ def needs(repository: Repository) -> dict[str, list[str]]:
 
 
 def _stem(path: str) -> str:
-    return posixpath.basename(path).partition(".")[0]
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _definitions(repository: Repository) -> Iterator[tuple[str, str]]:
@@ -79,11 +80,15 @@ def _extensions(repository: Repository) -> Iterator[tuple[str, str]]:
         if file.language == "python"
         for part in path.split("/")
     }
+
+    @cache
+    def compiled_name(dotted: str) -> str:
+        """The first part that no Python file or folder has."""
+        return next((part for part in dotted.lstrip(".").split(".") if part not in modules), "")
+
     loading: dict[File, set[str]] = defaultdict(set)
     for file, fact in repository.facts("import"):
-        first, *rest = fact.symbol.lstrip(".").split(".")
-        # The name of a compiled module is the first that no Python file or folder has.
-        name = next((part for part in (first, *rest) if part not in modules), "")
+        name = compiled_name(fact.symbol)
         if name in by_stem:
             loading[file] |= by_stem[name]
         elif _EXTENSION_NAME.search(name) or (
@@ -99,7 +104,7 @@ def _extension_sources(repository: Repository) -> Iterator[tuple[str, list[str]]
     native = [path for path in repository.files if path.endswith(_COMPILED)]
     for script in dict.fromkeys(file for file, _ in repository.facts("hipified")):
         if script.scope == "own" and not _is_test(script.path):
-            names = (f.symbol.lstrip("./") for f in script.facts if f.kind == "extension-source")
+            names = (fact.symbol.lstrip("./") for fact in script.of("extension-source"))
             endings = tuple(f"/{name}" for name in names)
             below = posixpath.join(posixpath.dirname(script.path), "")
             named = [path for path in native if f"/{path}".endswith(endings)]

@@ -1,15 +1,16 @@
 """How much code a rewrite involves. Real ports barely hold rewrites, so all this is assumed."""
 
-import posixpath
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from analyzer.facts import Fact
 from analyzer.linking.repository import File
 from analyzer.rules.engine import Judged
 
 _DEVICE = ("kernel", "device-function")
+_FUNCTIONS = (*_DEVICE, "function")
 _LINES_PER_CALL = 8
 _MOST_DECLARATIONS = 150
 _FURTHER_MEMBER = 0.05
@@ -18,14 +19,11 @@ _RESHAPES_KERNELS = ("ptx-hopper", "ptx-tensor-core", "ptx-async-copy")
 
 def lines_involved(file: File, rewrites: Sequence[Judged]) -> float:
     """Device code is rewritten a function at a time, and host code a call at a time."""
-    functions = sorted(
-        (fact for fact in file.facts if fact.kind in (*_DEVICE, "function")),
-        key=lambda fact: fact.line,
-    )
+    functions = sorted((f for f in file.facts if f.kind in _FUNCTIONS), key=attrgetter("line"))
     involved: dict[Fact, float] = defaultdict(float)
     loose = 0.0
     for finding, size in rewrites:
-        index = bisect_right(functions, finding.line, key=lambda fact: fact.line) - 1
+        index = bisect_right(functions, finding.line, key=attrgetter("line")) - 1
         around = (
             functions[index] if index >= 0 and finding.line <= functions[index].end_line else None
         )
@@ -63,8 +61,8 @@ def family_shares(files: Iterable[File]) -> dict[str, float]:
     """
     families = defaultdict(list)
     for file in files:
-        if file.includes and not any(fact.kind in _DEVICE for fact in file.facts):
-            families[posixpath.dirname(file.path), *file.includes].append(file.path)
+        if file.includes and not any(map(file.of, _DEVICE)):
+            families[file.folder, *file.includes].append(file.path)
     return {
         path: _as_one_job([1.0] * len(paths)) / len(paths)
         for paths in families.values()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from analyzer.estimate import hours
 from analyzer.estimate.prose import amount, count, listed
@@ -48,7 +49,12 @@ def subject(work: Finding | RuleCount) -> str:
 
 def cause(work: Finding | RuleCount) -> str:
     """The subject as a sentence would name it."""
-    first, *rest = subject(work).split(" ")
+    return _in_a_sentence(subject(work))
+
+
+@lru_cache(maxsize=1000)
+def _in_a_sentence(heading: str) -> str:
+    first, *rest = heading.split(" ")
     is_common = rest and first.istitle() and not any(word.istitle() for word in rest)
     return " ".join([first.lower() if is_common else first, *rest])
 

@@ -67,9 +67,8 @@ _BY_NAME = {
 
 _TEMPLATE_SUFFIXES = {"in", "j2", "jinja", "jinja2", "tpl", "tmpl", "template"}
 _DOCUMENTS = {"md", "rst", "html", "json", "png", "log", "dockerignore", "patch", "diff"}
-_REQUIREMENTS = re.compile(
-    r"(?:requirements|constraints|(?:^|[/_.-])reqs)[^/]*(?:/[^/]+)?\.(?:txt|in|pip|lock)$"
-)
+_REQUIREMENTS_SUFFIXES = {"txt", "in", "pip", "lock"}
+_REQUIREMENTS = re.compile(r"(?:requirements|constraints|(?:^|[/_.-])reqs)[^/]*(?:/[^/]+)?\.\w+$")
 _VERSIONED_LIBRARY = re.compile(r"\.so(?:\.\d+)+$")
 
 
@@ -84,7 +83,7 @@ def language_of(path: str) -> str | None:
         return "bazel"
     if dot and extension in _TEMPLATE_SUFFIXES and (language := language_of(stem)):
         return language
-    if _REQUIREMENTS.search(path[-200:].lower()):
+    if extension in _REQUIREMENTS_SUFFIXES and _REQUIREMENTS.search(path[-200:].lower()):
         return "requirements"
     # Makefile.inc is no C++ header, but dockerfile.py is Python.
     if name.startswith(("makefile.", "make.")) and extension in ("inc", "h"):

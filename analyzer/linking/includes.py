@@ -18,9 +18,10 @@ class Resolver:
         self._paths = set(paths)
         self._by_suffix: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._paths):
-            parts = path.split("/")
-            for start in range(max(0, len(parts) - _LONGEST_SUFFIX), len(parts)):
-                self._by_suffix["/".join(parts[start:])].append(path)
+            suffix = ""
+            for part in path.split("/")[: -_LONGEST_SUFFIX - 1 : -1]:
+                suffix = f"{part}/{suffix}" if suffix else part
+                self._by_suffix[suffix].append(path)
         self._module, self._header = cache(self._uncached_module), cache(self._uncached_header)
 
     def resolve(self, path: str, fact: Fact) -> str | None:
@@ -29,6 +30,12 @@ class Resolver:
             return self._module(folder, fact.symbol)
         found = self._header(folder, fact.symbol, fact.detail)
         return None if found == path else found
+
+    def includes(self, file: File) -> list[str]:
+        folder = file.folder
+        found = {self._header(folder, fact.symbol, fact.detail) for fact in file.of("include")}
+        found.update([self._module(folder, fact.symbol) for fact in file.of("import")])
+        return sorted([path for path in found if path and path != file.path])
 
     def _uncached_header(self, folder: str, name: str, opening: str) -> str | None:
         # `<cuda.h>` is the toolkit's, even where the project has a cuda.h of its own.
@@ -77,10 +84,8 @@ def resolver(repository: Repository) -> Resolver:
 
 
 def link_includes(repository: Repository) -> None:
-    resolve = repository.derive(resolver).resolve
     for file in repository.files.values():
-        found = (resolve(file.path, f) for f in file.facts if f.kind in ("include", "import"))
-        file.includes = sorted({path for path in found if path and path != file.path})
+        file.includes = repository.derive(resolver).includes(file)
 
 
 def closure(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

@@ -68,9 +68,7 @@ def unreached_headers(repository: Repository, target: Target) -> set[str]:
     edges = dict(repository.derive(forward))
     cut = set()
     for file in {f for f, fact in repository.facts("include") if macros.holds(fact.guard) is False}:
-        taken = (
-            f for f in file.facts if f.kind == "include" and macros.holds(f.guard) is not False
-        )
+        taken = (f for f in file.of("include") if macros.holds(f.guard) is not False)
         edges[file.path] = [h.path for f in taken if (h := included_file(repository, file, f))]
         cut |= set(file.includes) - set(edges[file.path])
     if not cut:
@@ -85,7 +83,7 @@ def translated_by_build(repository: Repository) -> set[str]:
     sources: set[str] = set()
     for script in {file for file, _ in repository.facts("hipified") if file.scope == "own"}:
         folder = posixpath.dirname(script.path)
-        named = {f.symbol.lstrip("./") for f in script.facts if f.kind == "extension-source"}
+        named = {fact.symbol.lstrip("./") for fact in script.of("extension-source")}
         globs = {name for name in named if "*" in name}
         endings = tuple(f"/{name}" for name in named - globs)
         found = [

@@ -1,19 +1,20 @@
 """A repository's linked facts: everything that the rules need, for any target."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from analyzer.config import Config
 from analyzer.facts import Fact
 from analyzer.report import Scope, Skipped
 
 T = TypeVar("T")
+_NOT_YET = object()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class File:
     path: str
     digest: str
@@ -24,6 +25,21 @@ class File:
     scope: Scope = "own"
     includes: list[str] = field(default_factory=list)
     """The repository's own files that this one includes or imports."""
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    def of(self, kind: str) -> Sequence[Fact]:
+        """The file's facts of one kind."""
+        return self._by_kind.get(kind, ())
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Fact]]:
+        index = defaultdict(list)
+        for fact in self.facts:
+            index[fact.kind].append(fact)
+        return index
 
 
 @dataclass(eq=False)
@@ -37,19 +53,23 @@ class Repository:
 
     def facts(self, kind: str) -> list[tuple[File, Fact]]:
         """Every fact of one kind, in path order."""
-        return self._by_kind.get(kind, [])
+        return self.derive(_facts, kind)
 
     def derive(self, function: Callable[..., T], *args: Any) -> T:
         """`function(repository, *args)`, worked out once."""
-        key = (function, *args)
-        if key not in self._derived:
-            self._derived[key] = function(self, *args)
-        return cast(T, self._derived[key])
+        result: T = self._derived.get((function, args), _NOT_YET)
+        if result is _NOT_YET:
+            result = self._derived[function, args] = function(self, *args)
+        return result
 
-    @cached_property
-    def _by_kind(self) -> dict[str, list[tuple[File, Fact]]]:
-        index = defaultdict(list)
-        for file in self.files.values():
-            for fact in file.facts:
-                index[fact.kind].append((file, fact))
-        return index
+
+def _facts(repository: Repository, kind: str) -> list[tuple[File, Fact]]:
+    return [(file, fact) for file in repository.derive(_holders)[kind] for fact in file.of(kind)]
+
+
+def _holders(repository: Repository) -> defaultdict[str, list[File]]:
+    holders = defaultdict(list)
+    for file in repository.files.values():
+        for kind in file._by_kind:
+            holders[kind].append(file)
+    return holders

@@ -1,12 +1,16 @@
 """Tells the project's own code from vendored and generated code."""
 
 import re
-
-from pathspec import GitIgnoreSpec
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from analyzer.errors import InputError
 from analyzer.knowledge.catalogue import lookup_header
 from analyzer.linking.repository import File, Repository
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _VENDOR_FOLDER = re.compile(
     r"(?:^|/)(?:(?:third|3rd)[-_]?part(?:y|ies)|externals?|extern|vendor(?:ed)?|_?deps|submodules)/",
@@ -21,36 +25,47 @@ _NAMES_IN_A_COPY = 40
 _TRANSLATOR_OUTPUT = re.compile(r"\.pb\.(?:h|cc)$|_pb2\.py$|\.cudafe1\.")
 
 
-def patterns(lines: list[str]) -> GitIgnoreSpec:
+def patterns(lines: list[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # Slow to load, and most repositories have no patterns.
+
     try:
         return GitIgnoreSpec.from_lines(lines)
     except ValueError as error:
         raise InputError(f"offramp.toml has a pattern that cannot be used: {error}") from error
 
 
+def matcher(lines: list[str]) -> Callable[[str], bool]:
+    return patterns(lines).match_file if lines else lambda _: False
+
+
 def assign_scopes(repository: Repository) -> None:
     config = repository.config
-    own, vendored, generated = map(patterns, (config.own, config.vendored, config.generated))
+    own, vendored, generated = map(matcher, (config.own, config.vendored, config.generated))
     copies = tuple(m[1] or m[2] for path in repository.files if (m := _LIBRARY_COPY.match(path)))
     copies += tuple(f"{fact.symbol}/" for _, fact in repository.facts("submodule"))
     marked = {file for file, _ in repository.facts("generated")}
     for path, file in repository.files.items():
-        if config.own and own.match_file(path):
+        if own(path):
             continue
-        if config.vendored and vendored.match_file(path):
+        if vendored(path):
             file.scope = "vendored"
-        elif config.generated and generated.match_file(path):
+        elif generated(path):
             file.scope = "generated"
-        elif _VENDOR_FOLDER.search(path) or path.startswith(copies) or _is_toolkit_header(file):
+        elif _is_vendors(file.folder) or path.startswith(copies) or _is_toolkit_header(file):
             file.scope = "vendored"
         elif file in marked or _TRANSLATOR_OUTPUT.search(path):
             file.scope = "generated"
 
 
+@lru_cache(maxsize=1000)
+def _is_vendors(folder: str) -> bool:
+    return bool(_VENDOR_FOLDER.search(f"{folder}/"))
+
+
 def _is_toolkit_header(file: File) -> bool:
     """A copy or stub of one of NVIDIA's headers, and not just a header with the same name."""
     name = file.path.rpartition("/")[2]
-    if not name.endswith(".h"):
+    declared = [fact for fact in file.of("declares-cuda") if "hip" not in fact.detail]
+    if not (declared and name.endswith(".h")):
         return False
-    declared = [f for f in file.facts if f.kind == "declares-cuda" and "hip" not in f.detail]
     return len(declared) >= (1 if lookup_header(name) else _NAMES_IN_A_COPY)

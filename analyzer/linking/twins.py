@@ -64,7 +64,7 @@ def twins(repository: Repository, vendor: str) -> dict[str, str]:
         file.path: by_key[key]
         for file in cuda
         if (key := _key(file)) in by_key
-        and (file.language == "cuda" or any(fact.kind in _CUDA_KINDS for fact in file.facts))
+        and (file.language == "cuda" or any(map(file.of, _CUDA_KINDS)))
     }
     for folder, other in _replaced_folders(repository, ported).items():
         for file in cuda:

@@ -48,15 +48,19 @@ class Engine:
     @cached_property
     def is_unported(self) -> bool:
         """Whether the project's native code shows no sign of a port to this vendor."""
-        signs = (
-            fact.symbol == self.target.vendor
-            if fact.kind == "other-api"
-            else self.target.is_amd and self.macros.is_chosen(fact.guard)
-            for kind in ("other-api", "include", "macro")
-            for file, fact in self.repository.facts(kind)
-            if file.scope == "own"
+        own = [file for file in self.repository.files.values() if file.scope == "own"]
+        guards = (f.guard for kind in ("include", "macro") for file in own for f in file.of(kind))
+        return not (
+            any(fact.symbol == self.target.vendor for file in own for fact in file.of("other-api"))
+            or (self.target.is_amd and any(map(self.macros.is_chosen, filter(None, guards))))
+            or self.repository.derive(twins.written_for, self.target.vendor)
         )
-        return not any(signs) and not self.repository.derive(twins.written_for, self.target.vendor)
+
+    def built(self, file: File, *kinds: str) -> list[Fact]:
+        """The file's facts of these kinds that the target's build may reach."""
+        holds = self.macros.holds
+        facts = [fact for kind in kinds for fact in file.of(kind)]
+        return [fact for fact in facts if not fact.guard or holds(fact.guard) is not False]
 
     def excuse(self, file: File) -> str:
         """Why none of a file needs porting, if that is so."""
@@ -71,13 +75,12 @@ class Engine:
     def judge(self, file: File) -> list[Judged]:
         case = Case(self.repository, file, self.target)
         rulings: dict[tuple[int, str, str], tuple[Fact, Ruling]] = {}
-        dismissals = {}
         for fact in file.facts:
-            for judge in JUDGES.get(fact.kind, ()):
-                if ruling := judge(fact, case):
-                    rulings.setdefault((fact.line, ruling.rule, fact.symbol), (fact, ruling))
-            if fact.kind == "dismissal":
-                dismissals[fact.line] = fact
+            if fact.kind in JUDGES:
+                for judge in JUDGES[fact.kind]:
+                    if ruling := judge(fact, case):
+                        rulings.setdefault((fact.line, ruling.rule, fact.symbol), (fact, ruling))
+        dismissals = {fact.line: fact for fact in file.of("dismissal")}
         excuse, seen, judged = self.excuse(file), dict[str, int](), []
         for key in sorted(rulings):
             fact, ruling = rulings[key]

@@ -1,6 +1,7 @@
 """A folder, or one file, read where it lies."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from analyzer.sources.selection import (
 from analyzer.sources.source import Source, SourceFile
 
 _WINDOWS_JUNCTION = 0xA0000003
+_PLAIN = re.compile(r"[\w .+-]+", re.ASCII).fullmatch
 
 
 def read_folder(root: Path, name: str, limits: Limits) -> Source:
@@ -56,7 +58,7 @@ def _walk(root: Path, limits: Limits) -> Iterator[Entry]:
             continue
         for name in sorted(children):
             child = children[name]
-            path = clean_path(os.fsencode(name)) or "\ufffd"
+            path = name if _PLAIN(name) else clean_path(os.fsencode(name)) or "\ufffd"
             path = f"{folder}/{path.lstrip('/')}" if folder else path
             if child.is_dir(follow_symlinks=False) and not _is_junction(child):
                 check_path(path, limits)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from analyzer.errors import InputError
@@ -64,11 +65,12 @@ def select(entries: list[Entry], limits: Limits) -> tuple[list[Entry], set[Skipp
     latest: dict[str, Entry] = {}
     skipped_folder = _folder_finder(entries)
     for entry in entries:
+        parent, _, name = entry.path.rpartition("/")
         if not is_inside(entry.path):
             skipped.add(Skipped(entry.path[:MAX_PATH_BYTES], reasons.OUTSIDE_ROOT))
-        elif any(map(is_litter, entry.path.split("/"))):
+        elif is_litter(name) or _holds_litter(parent):
             continue
-        elif folder := skipped_folder(entry.path.rpartition("/")[0]):
+        elif folder := skipped_folder(parent):
             skipped.add(folder)
         else:
             check_path(entry.path, limits)
@@ -121,6 +123,11 @@ def make_source(
         sorted(left_out, key=lambda entry: (entry.path, entry.reason)),
         committed_at,
     )
+
+
+@lru_cache(maxsize=1)  # A listing gives a folder's entries together.
+def _holds_litter(folder: str) -> bool:
+    return any(map(is_litter, folder.split("/")))
 
 
 def _folder_finder(entries: list[Entry]) -> Callable[[str], Skipped | None]:

@@ -1,7 +1,7 @@
 """What every kind of input comes down to."""
 
 from datetime import datetime
-from pathlib import Path
+from io import FileIO
 
 from msgspec import Struct
 
@@ -16,7 +16,8 @@ class SourceFile(Struct, frozen=True, gc=False):
     size: int
 
     def read(self) -> bytes:
-        return Path(self.location).read_bytes()
+        with FileIO(self.location) as file:
+            return file.readall()
 
 
 class Source(Struct, frozen=True):

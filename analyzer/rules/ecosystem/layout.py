@@ -28,25 +28,30 @@ def holds_module(repository: Repository, module: str, importer: File | None = No
         return True
     if importer is None:
         return False
-    folder = posixpath.dirname(importer.path)
-    beside = {posixpath.join(folder, module + end) for end in (".py", "/__init__.py")}
-    # Only a script imports from its own folder: a module in a package does not.
-    is_script = posixpath.join(folder, "__init__.py") not in repository.files
-    return is_script and any(path in repository.files for path in beside - {importer.path})
+    beside = repository.derive(_beside_scripts, importer.folder, module)
+    return any(path != importer.path for path in beside)
+
+
+def _beside_scripts(repository: Repository, folder: str, module: str) -> list[str]:
+    """Only a script imports from its own folder: a module in a package does not."""
+    if posixpath.join(folder, "__init__.py") in repository.files:
+        return []
+    paths = (posixpath.join(folder, module + end) for end in (".py", "/__init__.py"))
+    return [path for path in paths if path in repository.files]
 
 
 def _top_level_modules(repository: Repository) -> set[str]:
     paths = repository.files
     roots = {"", "src"}
     for path in paths:
-        folder, name = posixpath.split(path)
+        folder, _, name = path.rpartition("/")
         if name in ("setup.py", "pyproject.toml"):
             roots |= {folder, posixpath.join(folder, "src")}
     modules = {fact.symbol.lower().replace("-", "_") for _, fact in repository.facts("provides")}
     for path, file in paths.items():
-        folder, name = posixpath.split(path)
-        parent, package = posixpath.split(folder)
+        folder, _, name = path.rpartition("/")
         if name == "__init__.py":
+            parent, _, package = folder.rpartition("/")
             is_nested = posixpath.join(parent, name) in paths
             if parent in roots or not (is_nested or is_side_line(file)):
                 modules.add(package)

@@ -52,8 +52,8 @@ def _first_use(fact: Fact, case: Case) -> Ruling | None:
 
 @judge("package-import")
 def _fallback(fact: Fact, case: Case) -> Ruling | None:
-    package = _used(case.repository, case.file, fact)
-    if package is None or fact.detail != "optional" or "fast-path" not in package.traits:
+    package = _used(case.repository, case.file, fact) if fact.detail == "optional" else None
+    if package is None or "fast-path" not in package.traits:
         return None
     message = (
         f"If {package.name} is missing on {case.target.label}, this falls back to slower code and "
@@ -155,7 +155,7 @@ def _parent(repository: Repository, file: File, fact: Fact) -> str | None:
 
 
 def _framework_of(repository: Repository, file: File) -> str:
-    here = {_declared(fact).name for fact in file.facts if fact.kind == "requirement"}
+    here = {_declared(fact).name for fact in file.of("requirement")}
     return next((name for name in _FRAMEWORKS if name in here), "cuda-toolkit")
 
 
@@ -170,10 +170,15 @@ def _first_wheels(repository: Repository) -> dict[tuple[str, str | None], Fact]:
 def _used(repository: Repository, file: File, fact: Fact) -> Package | None:
     if fact.kind == "gpu-setting":
         return packages()[fact.detail]
-    package = find_module(fact.symbol)
+    package = repository.derive(_outside_package, fact.symbol)
     if package is None or holds_module(repository, fact.symbol.partition(".")[0], file):
         return None
-    return None if _is_own(repository, package) else package
+    return package
+
+
+def _outside_package(repository: Repository, name: str) -> Package | None:
+    package = find_module(name)
+    return None if package is None or _is_own(repository, package) else package
 
 
 def _is_own(repository: Repository, package: Package) -> bool:
@@ -188,9 +193,8 @@ def _is_needed(file: File, fact: Fact) -> bool:
 def _optional_in(repository: Repository, file: File) -> set[str]:
     return {
         package.name
-        for fact in file.facts
-        if fact.kind == "package-import" and fact.detail == "optional"
-        if (package := find_module(fact.symbol))
+        for fact in file.of("package-import")
+        if fact.detail == "optional" and (package := find_module(fact.symbol))
     }
 
 

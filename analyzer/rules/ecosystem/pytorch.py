@@ -168,10 +168,8 @@ def _extension(fact: Fact, case: Case) -> Ruling | None:
 
 
 def _builds_cuda(case: Case) -> bool:
-    return any(
-        fact.kind == "kernel" or (fact.kind == "extension-source" and fact.symbol.endswith(".cu"))
-        for fact in case.file.facts
-    )
+    sources = case.file.of("extension-source")
+    return bool(case.file.of("kernel")) or any(fact.symbol.endswith(".cu") for fact in sources)
 
 
 @judge("framework-cuda")

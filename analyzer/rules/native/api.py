@@ -33,16 +33,13 @@ _TOOLS = ("NVML", "CUPTI", "NVTX")
 @judge("name")
 def name(fact: Fact, case: Case) -> Ruling | None:
     ruling = _name_ruling(fact.symbol, case.target)
-    if ruling and ruling.rule == "cutlass" and "::" not in fact.symbol:
-        ruling = _cutlass_macro(fact.symbol, ruling, case)
-    if ruling and ruling.library in case.repository.derive(_own_libraries):
+    if ruling is None or ruling.library in case.repository.derive(_own_libraries):
         return None
     # A family matches by pattern, so it yields to the repository's own name.
-    return (
-        None
-        if fact.detail == "family" and fact.symbol in case.repository.derive(_declared)
-        else ruling
-    )
+    if fact.detail == "family" and fact.symbol in case.repository.derive(_declared):
+        return None
+    is_macro = ruling.rule == "cutlass" and "::" not in fact.symbol
+    return _cutlass_macro(fact.symbol, ruling, case) if is_macro else ruling
 
 
 @judge("include")
