@@ -48,10 +48,9 @@ def bare_parse(files: list[Path]) -> float:
 
 
 def touch(files: list[Path]) -> None:
-    """Change one file in a hundred."""
+    """Change one file in a hundred, at the top, so that all its facts move."""
     for file in files[::100]:
-        with file.open("ab") as out:
-            out.write(b"\n")
+        file.write_bytes(b"\n" + file.read_bytes())
 
 
 def main() -> None:

@@ -41,7 +41,8 @@ def likely_hours(quantities: Quantities, rates: Rates) -> float:
 def phase_hours(quantities: Quantities, rates: Rates) -> dict[Phase, float]:
     phases: dict[Phase, float] = dict.fromkeys(PHASES, 0)
     for name, amount in quantities.items():
-        phases[QUANTITIES[name].phase] += amount * rate_of(name, rates)
+        if phase := QUANTITIES[name].phase:
+            phases[phase] += amount * rate_of(name, rates)
     return phases
 
 

@@ -52,4 +52,4 @@ def relocate(facts: list[Fact], lines: Sequence[int]) -> list[Fact]:
 
 
 def count_code(lines: Sequence[str], comments: tuple[str, ...] = ("#",)) -> int:
-    return sum(1 for line in map(str.lstrip, lines) if line and not line.startswith(comments))
+    return len([line for line in map(str.lstrip, lines) if line and not line.startswith(comments)])

@@ -113,6 +113,7 @@ def find_installed(name: str, kind: Kind = "package") -> Package | None:
     return names[max(matches, key=len)] if matches else None
 
 
+@lru_cache(maxsize=20_000)
 def find_module(dotted: str) -> Package | None:
     """The package that provides a dotted Python name."""
     top, _, rest = dotted.partition(".")

@@ -18,6 +18,7 @@ _WORD_BYTES = bytes(c if c < 128 and _WORD.match(chr(c)) else 32 for c in range(
 _BRACKET = re.compile(r"[][(){},;]")
 _OPENING = re.compile(r"\s*(?:<[^;(){}]{0,200}>\s*)?\(")
 _STATEMENT_END = re.compile(f"[;{{}}{EDGE}]")
+_EARLIER_STATEMENTS = re.compile(f".*{_STATEMENT_END.pattern}", re.DOTALL)
 _BETWEEN_LITERALS = re.compile(r'""\s*(?:u8|R)*')
 _EMBEDDED_KERNEL = re.compile(r"__global__\s+(?:\w+\s+){0,3}\w+\s*\([^{;]{0,2000}\{")
 _REACH = 400
@@ -71,16 +72,16 @@ class Code:
             at = text.find(word)
             while at >= 0:
                 end = at + len(word)
-                if not (at and _WORD.match(text, at - 1, at)) and not _WORD.match(
-                    text, end, end + 1
-                ):
+                before, after = text[at - 1 : at], text[end : end + 1]
+                if not (before == "_" or after == "_" or before.isalnum() or after.isalnum()):
                     yield at, word
                 at = text.find(word, end)
 
     def before(self, offset: int) -> str:
         """The statement up to here."""
         start = max(0, offset - _REACH)
-        return _STATEMENT_END.split(self.text[start:offset])[-1]
+        earlier = _EARLIER_STATEMENTS.match(self.text, start, offset)
+        return self.text[earlier.end() if earlier else start : offset]
 
     def after(self, offset: int) -> str:
         """The rest of the statement."""

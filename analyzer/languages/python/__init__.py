@@ -21,5 +21,6 @@ def read(text: str) -> list[Fact]:
         from analyzer.languages.python.walk import Walk
 
         lines = code.split("\n")[1:]
-        facts += Walk(Marks(hollow(marks, lines, imports), imports), lines, imports).run()
+        kept = Marks(hollow(marks, lines, imports), imports, marks.words)
+        facts += Walk(kept, lines, imports).run()
     return facts

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from analyzer.knowledge.packages import find_module, modules
@@ -22,13 +23,15 @@ _ALIAS = re.compile(r"\n(\w++) = torch\.(?:cuda|backends|version)[\w.]*+ *+(?=\n
 
 
 class Marks:
-    def __init__(self, text: str, imports: list[Import]) -> None:
+    def __init__(self, text: str, imports: list[Import], words: Iterable[bytes] = _WORDS) -> None:
+        """`words` may be those found in a text that this one is a part of."""
         self.source = text.encode()
         self.is_build = any(each.module.startswith(_BUILD_MODULES) for each in imports)
         self._watched = 0
-        words = [*_WORDS, *([b'"', b"'"] if self.is_build else [])]
         lowered = self.source.lower()
-        self._offsets = sorted(offset for word in words for offset in _find(word, lowered))
+        self.words = [word for word in words if word in lowered]
+        sought = [*self.words, *([b'"', b"'"] if self.is_build else [])]
+        self._offsets = [offset for word in sought for offset in _find(word, lowered)]
         names = {each.module.partition(".")[0] for each in imports if _is_known(each.module)}
         for name in names:
             # Only where it is imported: `torch` and `ray` are everywhere else too.
@@ -37,7 +40,8 @@ class Marks:
                 for offset in _find(name.encode(), self.source)
                 if self.source.endswith((b"from ", b"import ", b", "), 0, offset)
             )
-        watched = {each.name for each in imports if _is_watched(each)} | {*_ALIAS.findall(text)}
+        watched = {each.name for each in imports if each.name != "*" and _is_watched(each.meaning)}
+        watched.update(_ALIAS.findall(text) if " = torch." in text else ())
         self.watch(sorted(watched), 0, len(self.source))
 
     def __bool__(self) -> bool:
@@ -78,15 +82,15 @@ def _is_known(module: str) -> bool:
     return module.partition(".")[0] in modules() or find_module(module) is not None
 
 
-def _is_watched(each: Import) -> bool:
-    """Whether an import binds a name that needs following wherever it is used."""
-    package = find_module(each.meaning)
-    if package is None or each.name == "*":
+@lru_cache(maxsize=10_000)
+def _is_watched(meaning: str) -> bool:
+    """Whether a name that an import binds to this needs following wherever it is used."""
+    package = find_module(meaning)
+    if package is None:
         return False
     if package.name in ("torch", "triton", "jax"):
-        meaning = each.meaning.lower().encode()
-        return b"." in meaning and any(word in meaning for word in _WORDS)
-    return "bound" in package.traits or bool(kernel_language([each.meaning]))
+        return "." in meaning and any(word in meaning.lower().encode() for word in _WORDS)
+    return "bound" in package.traits or bool(kernel_language([meaning]))
 
 
 def hollow(marks: Marks, code: list[str], imports: list[Import]) -> str:
@@ -95,7 +99,7 @@ def hollow(marks: Marks, code: list[str], imports: list[Import]) -> str:
     CuTe kernels are emptied too, since each is rewritten whole. Every line keeps its number.
     """
     lines = marks.source.split(b"\n")
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    lengths = [0, *accumulate(map(len, lines))]
     meanings = {each.name: each.meaning for each in imports}
     end_of_hollow = 0
     for first in [index for index, line in enumerate(code) if "def " in line]:
@@ -104,7 +108,8 @@ def hollow(marks: Marks, code: list[str], imports: list[Import]) -> str:
         last = _last_line(code, first, len(match[1]))
         top, dot, rest = code[first - 1].strip().removeprefix("@").partition(".")
         is_cute = kernel_language([meanings.get(top, "") + dot + rest]) == "cute"
-        if last > first and (is_cute or not marks.between(starts[first], starts[last + 1])):
+        start, end = lengths[first] + first, lengths[last + 1] + last + 1
+        if last > first and (is_cute or not marks.between(start, end)):
             lines[first : last + 1] = [b""] * (last + 1 - first)
             lines[first] = f"{match[1]}def {match[2]}():".encode()
             lines[last] = f"{match[1]} pass".encode()
@@ -113,11 +118,14 @@ def hollow(marks: Marks, code: list[str], imports: list[Import]) -> str:
 
 
 def _last_line(code: list[str], first: int, indent: int) -> int:
-    last = first
+    last, deeper = len(code) - 1, " " * (indent + 1)
     for index in range(first + 1, len(code)):
-        line = code[index]
-        if (start := line[: indent + 1].lstrip()) and (start[0].isalpha() or start[0] in '@_"'):
+        if code[index].startswith(deeper):
+            continue
+        start = code[index][: indent + 1].lstrip()
+        if start and (start[0].isalpha() or start[0] in '@_"'):
+            last = index - 1
             break
-        if line and not line.isspace():
-            last = index
+    while not code[last].strip():
+        last -= 1
     return last

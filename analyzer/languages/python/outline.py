@@ -47,8 +47,9 @@ class Import(NamedTuple):
 def kernel_language(decorators: list[str]) -> str:
     """The language of kernels that a function's resolved decorators select, if any."""
     for language, pattern in _KERNEL_DECORATORS.items():
-        if any(pattern.fullmatch(name.partition("(")[0]) for name in decorators):
-            return language
+        for name in decorators:
+            if pattern.fullmatch(name.partition("(")[0]):
+                return language
     return ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 import tree_sitter_python
 from msgspec.structs import replace
@@ -29,6 +29,7 @@ _PRINTS = re.compile(
     r"|exit|echo)$|(?:Error|Exception|Warning)$|^re\.\w+$"
 )
 _PROSE_KEYWORDS = ("help", "description", "long_description", "reason", "msg", "keywords", "doc")
+_NON_WORD = re.compile(r"\W")
 _AVAILABLE = re.compile(r"(?i)available|find_spec|installed|\bha(?:s|ve)_")
 
 
@@ -52,7 +53,10 @@ class Walk:
             # In `try: import cupy as xp`, the fallback must not hide the GPU package.
             if not find_module(self.names.get(each.name, "")):
                 self.names[each.name] = each.meaning
-        self.has_fp8 = bool(re.search(rb"(?i)fp8|float8|e4m3", marks.source))
+
+    @cached_property
+    def has_fp8(self) -> bool:
+        return bool(re.search(rb"(?i)fp8|float8|e4m3", self.marks.source))
 
     def run(self) -> list[Fact]:
         root = Parser(_language()).parse(self.marks.source).root_node
@@ -200,9 +204,10 @@ class Walk:
         self._learn_helper(node, place)
         hidden = {}
         for parameter in children(field(node, "parameters")):
-            hidden[re.split(r"\W", place.text(parameter, 80).lstrip("*"))[0]] = ""
-            for value in (field(parameter, "type"), field(parameter, "value")):
-                yield value, place._replace(statement=parameter)
+            hidden[_NON_WORD.split(place.text(parameter, 80).lstrip("*"), 1)[0]] = ""
+            if self._is_marked(parameter):
+                for value in (field(parameter, "type"), field(parameter, "value")):
+                    yield value, place._replace(statement=parameter)
         need = "lazy" if place.need == "required" else place.need
         names = place.names.new_child(hidden)
         yield field(node, "body"), place._replace(names=names, scope=node, need=need)
@@ -286,7 +291,7 @@ class Walk:
     _visit_concatenated_string = _visit_string
 
     def _visit_integer(self, node: Node, place: Place) -> None:
-        if self.has_fp8 and re.fullmatch(r"448(?:\.0*)?", place.text(node)):
+        if re.fullmatch(r"448(?:\.0*)?", place.text(node)) and self.has_fp8:
             is_limit = re.search(r"(?i)max|min|clamp|clip|scale", place.text(place.statement, 300))
             if node.type == "float" or is_limit:
                 self.facts += apis.read_fp8("448", node, place)
