@@ -12,6 +12,7 @@ import msgspec
 from analyzer import languages
 from analyzer.facts import FileFacts
 from analyzer.isolation import Lost, isolated_map
+from analyzer.knowledge import catalogue, packages
 from analyzer.sources import SourceFile
 
 SECONDS_PER_FILE = 60
@@ -90,8 +91,9 @@ def _keep(entry: Path, encoded: bytes) -> None:
 def read_files(
     files: Sequence[SourceFile], jobs: int, cache_folder: Path | None
 ) -> Iterator[tuple[SourceFile, Reading]]:
-    if cache_folder:
-        rules_version()  # Once here, and not once in each child.
+    # Loaded before the children are forked, or each would load them again.
+    for load in (rules_version, catalogue.names, packages.modules):
+        load()
     decoder = msgspec.msgpack.Decoder(Reading)
     read = partial(read_file, cache_folder=cache_folder)
     for file, result in isolated_map(read, files, jobs, SECONDS_PER_FILE):

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -50,8 +51,7 @@ class Ledger:
     def report(self, purpose: Purpose, kernels: int, twin: str | None) -> FileReport:
         file, findings = self.file, list(self.findings)
         for index, share in self._shares.items():
-            rounded = {name: round(amount, 9) for name, amount in share.items()}
-            findings[index] = replace(findings[index], quantities=rounded)
+            findings[index] = replace(findings[index], quantities=_rounded(*share.items()).copy())
         quantities = hours.total({term.quantity: term.amount} for term in self.terms)
         return FileReport(
             file.path,
@@ -67,6 +67,11 @@ class Ledger:
             includes=file.includes,
             twin=twin,
         )
+
+
+@lru_cache(maxsize=10_000)  # Rounding is slow, and the findings of one term share alike.
+def _rounded(*share: tuple[str, float]) -> Quantities:
+    return {name: round(amount, 9) for name, amount in share}
 
 
 def quantify(

@@ -24,18 +24,15 @@ class Resolver:
                 self._by_suffix[suffix].append(path)
         self._module, self._header = cache(self._uncached_module), cache(self._uncached_header)
 
-    def resolve(self, path: str, fact: Fact) -> str | None:
-        folder = path.rpartition("/")[0]
-        if fact.kind == "import":
-            return self._module(folder, fact.symbol)
-        found = self._header(folder, fact.symbol, fact.detail)
-        return None if found == path else found
-
-    def includes(self, file: File) -> list[str]:
+    def link(self, file: File) -> None:
         folder = file.folder
-        found = {self._header(folder, fact.symbol, fact.detail) for fact in file.of("include")}
-        found.update([self._module(folder, fact.symbol) for fact in file.of("import")])
-        return sorted([path for path in found if path and path != file.path])
+        file.headers = {
+            (fact.symbol, fact.detail): path
+            for fact in file.of("include")
+            if (path := self._header(folder, fact.symbol, fact.detail)) and path != file.path
+        }
+        modules = {self._module(folder, fact.symbol) or file.path for fact in file.of("import")}
+        file.includes = sorted(modules.union(file.headers.values()) - {file.path})
 
     def _uncached_header(self, folder: str, name: str, opening: str) -> str | None:
         # `<cuda.h>` is the toolkit's, even where the project has a cuda.h of its own.
@@ -79,13 +76,10 @@ class Resolver:
         )
 
 
-def resolver(repository: Repository) -> Resolver:
-    return Resolver(repository.files)
-
-
 def link_includes(repository: Repository) -> None:
+    resolver = Resolver(repository.files)
     for file in repository.files.values():
-        file.includes = repository.derive(resolver).includes(file)
+        resolver.link(file)
 
 
 def closure(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:
@@ -117,5 +111,5 @@ def includers(repository: Repository, path: str) -> set[str]:
 
 
 def included_file(repository: Repository, file: File, fact: Fact) -> File | None:
-    path = repository.derive(resolver).resolve(file.path, fact)
+    path = file.headers.get((fact.symbol, fact.detail))
     return repository.files[path] if path else None

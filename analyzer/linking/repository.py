@@ -25,6 +25,8 @@ class File:
     scope: Scope = "own"
     includes: list[str] = field(default_factory=list)
     """The repository's own files that this one includes or imports."""
+    headers: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The file that each `#include` finds, by its name and opening bracket."""
 
     @property
     def folder(self) -> str:

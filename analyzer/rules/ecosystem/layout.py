@@ -72,8 +72,11 @@ def stand_in(case: Case) -> str:
 def _ported_files(repository: Repository, vendor: str) -> dict[tuple[str, ...], list[str]]:
     words = _VENDOR_WORDS[vendor]
     ported = defaultdict(list)
+    may_name = re.compile("|".join(words)).search
     for path, file in repository.files.items():
-        if file.language != "python" and not words.isdisjoint(_without(path, set())):
+        if file.language == "python" or not may_name(path.lower()):
+            continue
+        if not words.isdisjoint(_without(path, set())):
             ported[_without(path, words)].append(path)
     return ported
 
