@@ -17,6 +17,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 _BATCH = 32
+_WORTH_A_CHILD = 8
 
 
 class Lost(NamedTuple):
@@ -28,11 +29,12 @@ def isolated_map(
 ) -> Iterator[tuple[T, bytes | Lost]]:
     """Each item with its result, in the order in which they finish."""
     pending = deque(items)
-    children = [_Child(function) for _ in range(min(jobs, -(-len(items) // _BATCH)))]
+    children = [_Child(function) for _ in range(min(jobs, -(-len(items) // _WORTH_A_CHILD)))]
     try:
         while pending or any(child.items for child in children):
             for child in children:
-                child.feed(pending)
+                # Batches shrink toward the end, so that the children finish together.
+                child.feed(pending, min(_BATCH, 1 + len(pending) // (4 * len(children))))
             ready = wait([child.pipe for child in children if child.items], timeout=min(seconds, 1))
             for index, child in enumerate(children):
                 if child.pipe in ready and (result := child.receive()) is not None:
@@ -68,9 +70,9 @@ class _Child(Generic[T]):
         self._process.start()
         theirs.close()
 
-    def feed(self, pending: deque[T]) -> None:
+    def feed(self, pending: deque[T], count: int) -> None:
         if pending and not self.items:
-            self.items.extend(pending.popleft() for _ in range(min(_BATCH, len(pending))))
+            self.items.extend(pending.popleft() for _ in range(count))
             self.heard = time.monotonic()
             with suppress(OSError):  # A dead child shows when its answer is read.
                 self.pipe.send(list(self.items))

@@ -48,19 +48,12 @@ def read_file(file: SourceFile, cache_folder: Path | None) -> bytes:
     except OSError as error:
         return unread(f"could not be read: {error.strerror}")
     digest = hashlib.sha256(data).hexdigest()
-    entry = None
-    if cache_folder:
-        language = languages.language_of(file.path)
-        # Text, since making a Path takes longer than reading the entry.
-        entry = f"{cache_folder}/{rules_version()}/{digest[:2]}/{digest}.{language}"
-        if (kept := _recall(entry)) is not None:
-            return kept
     try:
         encoded = msgspec.msgpack.encode(Reading(digest, languages.read(file.path, data)))
     except Exception as error:  # One file must not cost the scan.
         return unread(f"the reader failed on it ({type(error).__name__})")
-    if entry:
-        _keep(Path(entry), encoded)
+    if cache_folder:
+        _keep(Path(_entry(cache_folder, file, digest)), encoded)
     return encoded
 
 
@@ -68,35 +61,48 @@ def unread(reason: str) -> bytes:
     return msgspec.msgpack.encode(Reading("", reason))
 
 
-def _recall(entry: str) -> bytes | None:
+def _entry(cache_folder: Path, file: SourceFile, digest: str) -> str:
+    """A path as text, since making a `Path` takes longer than reading the entry."""
+    language = languages.language_of(file.path)
+    return f"{cache_folder}/{rules_version()}/{digest[:2]}/{digest}.{language}"
+
+
+def _recall(cache_folder: Path, file: SourceFile) -> bytes | None:
     try:
-        with FileIO(entry) as file:
-            stored = file.readall()
+        digest = hashlib.sha256(file.read()).hexdigest()
+        with FileIO(_entry(cache_folder, file, digest)) as entry:
+            checksum, encoded = entry.read(16), entry.readall()
     except OSError:
         return None
-    return (
-        stored[16:]
-        if stored[:16] == hashlib.blake2b(stored[16:], digest_size=16).digest()
-        else None
-    )
+    return encoded if checksum == _checksum(encoded) else None
+
+
+def _checksum(encoded: bytes) -> bytes:
+    return hashlib.sha256(encoded).digest()[:16]
 
 
 def _keep(entry: Path, encoded: bytes) -> None:
     """Entries carry a checksum, so a torn write is only a miss, and so is a full disk."""
     with suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
-        entry.write_bytes(hashlib.blake2b(encoded, digest_size=16).digest() + encoded)
+        entry.write_bytes(_checksum(encoded) + encoded)
 
 
 def read_files(
     files: Sequence[SourceFile], jobs: int, cache_folder: Path | None
 ) -> Iterator[tuple[SourceFile, Reading]]:
-    # Loaded before the children are forked, or each would load them again.
-    for load in (rules_version, catalogue.names, packages.modules):
-        load()
     decoder = msgspec.msgpack.Decoder(Reading)
+    unseen = []
+    for file in files:
+        # Recalling a file here costs less than hearing of it from a child.
+        if cache_folder and (kept := _recall(cache_folder, file)):
+            yield file, decoder.decode(kept)
+        else:
+            unseen.append(file)
+    for load in (catalogue.names, packages.modules):
+        load()  # Before the children are forked, or each would do it again.
     read = partial(read_file, cache_folder=cache_folder)
-    for file, result in isolated_map(read, files, jobs, SECONDS_PER_FILE):
+    for file, result in isolated_map(read, unseen, jobs, SECONDS_PER_FILE):
         yield (
             file,
             Reading("", result.reason) if isinstance(result, Lost) else decoder.decode(result),
