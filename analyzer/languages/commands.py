@@ -110,6 +110,11 @@ _PATTERNS = {
         r"(?<![\w.-])(?:cuda(?:toolkit)?|cudnn|nccl|nvhpc)\b",
     }.items()
 }
+_SEARCH = re.compile(
+    r"""(?<![\w.-])(?:[efp]?grep|rg|sed|pkill|killall)\s
+    (?:"[^"`]*+"|'[^']*+'|[^|;&()`"'])*+(?:"(?:[^"`$]|\$(?!\())*+|'[^']*+)?\Z""",
+    re.X,
+)
 _DOCKER_GPUS = re.compile(r"\b(?:docker|podman)\b")
 _INSTALL = re.compile(
     r"\b(?:(pip[\d.]*|uv|poetry|pipenv|conda|mamba|micromamba|pixi)|apt|apt-get|yum|dnf|zypper)"
@@ -117,7 +122,7 @@ _INSTALL = re.compile(
 )
 _SYSTEM_PACKAGE = re.compile(
     r"(?<![\w./$-])(?:cuda(?:-[\w.${}-]+)?|nvidia-[\w.${}-]+|tensorrt[\w-]*|datacenter-gpu-manager"
-    r"|lib(?:cudnn|nccl|cublas|cufft|curand|cusparse|cusolver|nvinfer|cutensor|nvidia)[\w.-]*)"
+    r"|lib(?:cudnn|nccl|cublas|cufft|curand|cusparse|cusolver|nvinfer|cutensor|nvidia)[\w.${}-]*)"
     r"(?![\w/])"
 )
 _IMAGE = re.compile(r"(?<![^\s\"'=])[\w.$][\w.${}:-]{0,80}/[\w.${}/:@-]{1,200}")
@@ -152,9 +157,15 @@ def read_line(line: int, code: str, before: str = "") -> Iterator[Fact]:
         return
     for kind, pattern in _PATTERNS.items():
         for match in pattern.finditer(code):
-            yield fact_at(kind, line, match[0], code)
+            if kind != "nvidia-tool" or not _is_sought(code, match.start()):
+                yield fact_at(kind, line, match[0], code)
     yield from read_cluster_names(line, code)
     yield from toolchain.read_line(line, code)
+
+
+def _is_sought(code: str, offset: int) -> bool:
+    """Whether the word here is text that a command looks for, as in `ps | grep ncu`."""
+    return bool(_SEARCH.search(code, max(0, offset - 200), offset))
 
 
 def read_cluster_names(line: int, code: str) -> Iterator[Fact]:

@@ -11,6 +11,8 @@ from analyzer.languages import commands, manifests, shell
 from analyzer.languages.lines import fact_at, numbered, relocate, without_comments
 
 _ENTRY = re.compile(r"""([\s-]*+)(?:["']?([\w./-]++)["']?\s*+:(?:\s++|$))?(.*)""")
+_ANCHOR = re.compile(r"\A(?:&[\w.-]++(?:\s++|\Z)|\*[\w.-]++\Z)")
+"""A name given to a value, or a use of one, whose value is read where it is given."""
 _FLOW = re.compile(r"(?!.*\{\{)[\[{]")
 _FLOW_TOKEN = re.compile(r"""[][{}]|(?:"[^"]*+"|'[^']*+'|[^][{},])++""")
 _PROSE = {"description", "summary", "title", "message", "help", "label", "placeholder", "about"}
@@ -74,7 +76,7 @@ def _entries(text: str) -> Iterator[tuple[int, list[str], str, str]]:
         if 0 <= block < len(code) - len(code.lstrip()):
             value = code.strip()
         else:
-            indent, value = len(match[1]), match[3].strip()
+            indent, value = len(match[1]), _ANCHOR.sub("", match[3].strip())
             while keys and keys[-1][0] >= indent:
                 keys.pop()
             if match[2]:

@@ -11,6 +11,12 @@ _AFTER_TYPE = re.compile(
 )
 _DECLARING_SUFFIX = re.compile(r"\s*(?:##|=[^=])")
 _LISTED = re.compile(r"\s*(?:[=,\[]|$)")
+_LABEL = re.compile(r"\s*:(?!:)")
+# A type, then names that each may have a first value, then a comma: `vector<int> a(3), b = 1, `
+_DECLARATORS = re.compile(
+    r"\s*+(?!return\b|else\b|do\b)(?:[\w:]++(?><[^()=]*>)?+[\s*&]++)+\w++\s*+(?=[(=\[,])"
+    r"(?:[^()<]|\([^()]*+\))*,[\s*]*+"
+)
 _LONGEST_ENUM = 4000
 
 
@@ -22,11 +28,14 @@ def declares(code: Code, offset: int, word: str) -> bool:
     is_product = rest.startswith("(") and before.endswith(("*", "&")) and _in_body(code, offset)
     if (_follows_type(code, offset) and not is_product) or _DECLARING_SUFFIX.match(rest):
         return True
+    if not before and _LABEL.match(rest):
+        return True
     if not _LISTED.match(rest):
         return False
     # An enumerator, a name after a struct's brace, or a later name in one declaration.
     statement = code.text[max(0, offset - _LONGEST_ENUM) : offset].rpartition(";")[2].rstrip()
     is_later = before.endswith((",", "*")) and "(" not in before and "=" not in statement
+    is_later = is_later or bool(_DECLARATORS.fullmatch(before))
     return is_later or statement.endswith("}") or "enum" in statement.split()
 
 

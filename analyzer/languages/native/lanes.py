@@ -30,6 +30,8 @@ _FIXED_GROUP = re.compile(
     r"(?:tiled_partition|thread_block_tile)\s*<\s*32\b|Warp(?:Reduce|Scan)\s*<[^<>;]{1,60},\s*32\b"
 )
 _OPERATION = re.compile(r"(%|/|&(?!&)|>>)\s*(\(\s*\w+\s*-\s*1[uU]?\s*\)|\w++(?![.(\[:]))")
+# `bits[i >> 5] & (1u << (i & 31))` counts the bits of a word, and not the lanes of a warp.
+_BIT_OF_ARRAY = re.compile(r"\[(\w++)(?:>>5|/32)[uU]?\].{0,20}?(?:<<|>>)\(\1[&%]")
 _OPERAND = re.compile(r"(?:\([^()]*\)|[\w.]+)$")
 _ASSIGNED = re.compile(r"\b(\w+)\s*=[^=]*$")
 _HALVING = re.compile(
@@ -116,6 +118,8 @@ def _arithmetic(
         before = code.before(match.start()).rstrip()
         left = _OPERAND.search(before[-60:])
         if not left or right == "warpSize" or not (left[0] in indices or _THREAD.search(left[0])):
+            continue
+        if _BIT_OF_ARRAY.search("".join(code.statement(match.start()).split())):
             continue
         if (
             evidence == "wide"

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from analyzer.facts import Fact
 from analyzer.knowledge.packages import find_image, find_installed, image_name, packages
 from analyzer.rules.ecosystem.layout import stand_in
@@ -14,6 +16,7 @@ _TOOLS = {
     "cuda-gdb": ("rocgdb", "gdb-oneapi"),
     "trtexec": ("migraphx-driver", "OpenVINO's benchmark_app"),
 }
+_NAMES_NVIDIA = re.compile(r"nvidia|rapidsai|cuda|cudnn|cu\d{3}", re.I)
 
 
 def _edit(rule: str, message: str, case: Case, fix: str = "", library: str = "") -> Ruling:
@@ -22,11 +25,12 @@ def _edit(rule: str, message: str, case: Case, fix: str = "", library: str = "")
 
 @judge("image")
 def _image(fact: Fact, case: Case) -> Ruling:
-    message = (
-        f"{fact.symbol} is built for NVIDIA's GPUs and lacks the libraries for {case.target.label}."
-    )
+    lack = f"is built for NVIDIA's GPUs and lacks the libraries for {case.target.label}"
     if (row := find_image(fact.symbol)) is None:
-        return _edit("nvidia-image", message, case, library=image_name(fact.symbol))
+        message = f"Going by its name alone, {fact.symbol} {lack}."
+        ruling = _edit("nvidia-image", message, case, library=image_name(fact.symbol))
+        return replace(ruling, confidence="medium" if _NAMES_NVIDIA.search(fact.symbol) else "low")
+    message = f"{fact.symbol} {lack}."
     support = row.support(case.target)
     fix = f"Use {support.use}." if support.use else ""
     return _edit("nvidia-image", f"{message} {support.note}".strip(), case, fix, row.name)

@@ -68,3 +68,13 @@ def test_a_fingerprint_survives_reformatting(scan):
     first, second = (scan({"a.py": text}).files[0].findings[-1] for text in (before, after))
     assert first.rule == "torch-capability"
     assert first.fingerprint == second.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("image", "confidence"),
+    [("nvidia/cuda:12.4.1", "high"), ("team/base:cuda12", "medium"), ("team/gpu-board:1", "low")],
+)
+def test_an_image_that_is_not_in_the_table_is_marked_as_a_guess(scan, image, confidence):
+    [finding] = scan({"Dockerfile": f"FROM {image}\n"}).files[0].findings
+    assert finding.confidence == confidence
+    assert ("its name alone" in finding.message) == (confidence != "high")
