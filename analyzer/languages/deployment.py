@@ -32,7 +32,7 @@ _INSTANCE = re.compile(
     re.I,
 )
 _CUDA_RUNNER = re.compile(rf"{commands.NVIDIA_GPU}|\b(?:gpu|cuda)\b", re.I)
-_OTHER_RUNNER = re.compile(r"rocm|amd(?!64)|mi\d{3}|gfx|xpu|intel|\$\{\{", re.I)
+_OTHER_RUNNER = re.compile(r"rocm|amd(?!64)|mi\d{3}|gfx|xpu|intel|\$\{\{|^(?:tag|name)=", re.I)
 
 
 def read_yaml(text: str) -> list[Fact]:

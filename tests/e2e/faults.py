@@ -48,6 +48,14 @@ class Trap:
         (self.gate / "open").touch()
 
 
+def start(offramp, workers=1):
+    """Start the server and, in team mode, workers. Gives the processes that run scans."""
+    offramp.serve()
+    if "REDIS_URL" not in offramp.environment:
+        return [offramp.server]
+    return [offramp.worker() for _ in range(workers)]
+
+
 def family(analyser):
     return [analyser, *analyser.children(recursive=True)]
 

@@ -1,9 +1,11 @@
 """Real processes are killed and real services stopped, each at a known point of a scan."""
 
 import signal
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -19,6 +21,7 @@ from tests.e2e.faults import (
     lapse_leases,
     log,
     sql,
+    start,
     wait_for_log,
     wait_until_gone,
 )
@@ -63,11 +66,42 @@ def test_embedded_a_scan_outlives_its_server_and_its_analyser(offramp):
     wait_for(lambda: not any(trap.scratch.glob("offramp-*")), "the scratch folder to go")
 
 
-def test_a_file_that_crashes_or_hangs_its_reader_costs_only_that_file(offramp):
+def test_a_scan_outlives_a_stopped_worker_and_its_analyser(team_offramp):
+    offramp, trap = team_offramp, Trap(team_offramp)
+    [worker] = start(offramp)
+    scan = offramp.upload("Held", trap.archive)
+    processes = family(trap.held())
+    assert worker.stop() == 0
+    wait_until_gone(processes)
+
+    offramp.worker()
+    analyser, *readers = family(trap.held())
+    analyser.kill()
+    wait_until_gone(readers)
+    trap.open()
+    assert_done_once(offramp, scan, attempts=2)
+
+
+def test_embedded_work_is_kept_while_another_program_locks_the_database(offramp):
+    trap = Trap(offramp)
+    scan = offramp.serve().upload("Held", trap.archive)
+    trap.held()
+    file = Path(offramp.environment["OFFRAMP_DATA_DIR"], "offramp.sqlite3")
+    with closing(sqlite3.connect(file, timeout=60, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        trap.open()
+        wait_for_log(offramp, "database is locked")
+        assert sql(offramp, "SELECT id FROM scans_result") == []
+    assert_done_once(offramp, scan, attempts=1)
+
+
+def test_a_file_that_crashes_or_hangs_its_reader_costs_only_that_file(instance):
+    offramp = instance
     Trap(offramp)
     offramp.environment["TRAP_SECONDS"] = "8"
     files = {"crash.cu": "// crash\n", "good.cu": KERNEL, "hang.cu": "// hold\n"}
-    scan = offramp.serve().upload("Mixed", archive(offramp.folder / "mixed.zip", files))
+    start(offramp)
+    scan = offramp.upload("Mixed", archive(offramp.folder / "mixed.zip", files))
     assert_done_once(offramp, scan, attempts=1)
     assert offramp.api("GET", f"/scans/{scan}/report")[1]["skipped"] == [
         {"path": "crash.cu", "reason": "the reader crashed on it"},
@@ -174,10 +208,9 @@ def test_a_scan_that_starts_during_a_clean_up_stores_again_what_that_removes(tea
     assert_done_once(offramp, offramp.api("POST", "/projects/p/rescan")[1]["id"], attempts=1)
 
 
-def test_fifty_uploads_at_once_give_the_results_that_they_give_alone(team_offramp):
+def test_fifty_uploads_at_once_give_the_results_that_they_give_alone(instance):
     """Five sources and ten projects, so that scans race both to store and to share blobs."""
-    offramp = team_offramp.serve()
-    workers = [offramp.worker(), offramp.worker()]
+    offramp, workers = instance, start(instance, workers=2)
     archives = [
         archive(offramp.folder / f"{n}.zip", {"shared.cu": KERNEL, "own.cu": KERNEL * (n + 2)})
         for n in range(5)

@@ -6,8 +6,6 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import pytest
-
 from tests.e2e.faults import (
     KERNEL,
     Trap,
@@ -15,6 +13,7 @@ from tests.e2e.faults import (
     assert_done_once,
     assert_shows_nothing,
     sql,
+    start,
 )
 from tests.services import small_disk, wait_for
 
@@ -50,17 +49,6 @@ def assert_refuses_a_large_upload(offramp, cause):
     assert status >= 400
     assert cause in answer["detail"]
     assert offramp.api("GET", "/projects/held/scans")[1]["count"] == 1
-
-
-@pytest.fixture(params=["offramp", "team_offramp"])
-def instance(request):
-    return request.getfixturevalue(request.param)
-
-
-def start(offramp):
-    offramp.serve()
-    if "REDIS_URL" in offramp.environment:
-        offramp.worker()
 
 
 def test_a_full_temporary_folder_refuses_an_upload_and_fails_an_analysis(instance):
