@@ -22,6 +22,7 @@ from django.db.models.functions import Now
 from django.dispatch import Signal
 from django.utils import timezone
 
+from analyzer.estimate import prose
 from webapp.projects.models import Project
 from webapp.scans import blobs, broker, results
 from webapp.scans.bundle import Bundle
@@ -90,7 +91,7 @@ def publish(scan: Scan, bundle: Bundle, packs: Mapping[str, str]) -> bool:
         latest = scan.project.scans.filter(status=Status.DONE).first()
         Project.objects.filter(pk=scan.project_id).update(latest_scan=latest)
         published.send(Scan, scan=Scan.objects.select_related("project").get(pk=scan.pk))
-    _log(scan, "done", f"{bundle.file_count:,} files")
+    _log(scan, "done", prose.count(bundle.file_count, "file"))
     return True
 
 
