@@ -83,6 +83,21 @@ def test_the_example_fits_a_phone_in_the_dark(page):
         assert page.evaluate("document.documentElement.scrollWidth") == 375, url
 
 
+def test_a_long_path_in_a_sentence_fits_a_phone(page, tmp_path):
+    folder = tmp_path / "deep/inference" / ("kernels_" * 12)
+    folder.mkdir(parents=True)
+    (folder / "run.cu").write_text("__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n")
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("/new/")
+    page.set_input_files("[data-folder]", tmp_path / "deep")
+    page.wait_for_selector(".drop.chosen")
+    start_scan(page)
+    for url in (page.url, page.url + "estimate/"):
+        page.goto(url)
+        assert folder.name in page.inner_text("#inference")
+        assert page.evaluate("document.documentElement.scrollWidth") == 375, url
+
+
 def test_a_corrupt_upload_names_its_cause_and_offers_a_retry(page):
     page.goto("/new/")
     broken = {"name": "code.zip", "mimeType": "application/zip", "buffer": b"PK\x03\x04 cut"}

@@ -51,6 +51,35 @@ def test_the_overview_shows_the_reports_figures_for_each_target(member, scanned)
         assert formats.money(summary["cost"]["likely"], "USD") in page
 
 
+def test_the_routes_page_shows_each_route_with_its_hours(member, scanned):
+    routes = member.get(f"/api/v1/scans/{scanned().pk}/report").json()["routes"]
+    cards = member.get("/projects/example/routes/").text.split('<section class="card route')[1:]
+    assert len(cards) == 5
+    assert sum("Recommended" in card for card in cards) == 1
+    for route, card in zip(routes, cards, strict=True):
+        assert route["title"] in card
+        assert (formats.hours(route["hours"]["likely"]) if route["hours"] else "Not priced") in card
+
+
+def test_a_project_without_cuda_is_offered_no_route(member, scanned):
+    scanned({"plain.c": "int a;"})
+    page = member.get("/projects/example/routes/").text
+    assert "No route is needed" in page
+    assert "card route" not in page
+
+
+def test_the_pages_say_what_is_ported_vendored_or_for_inference(member, scanned):
+    files = ("cuda/sum.cu", "hip/sum.hip", "third_party/lib/k.cu", "inference/run.cu", "train.cu")
+    scanned(dict.fromkeys(files, KERNEL + "int main() { k<<<1, 1>>>(0); }"))
+    for page, said in {
+        "": "Already ported",
+        "estimate/": "Inference alone",
+        "files/cuda/sum.cu": "already stands in for this file",
+        "files/third_party/lib/k.cu": "This file is vendored",
+    }.items():
+        assert said in member.get(f"/projects/example/{page}").text, page
+
+
 def test_the_target_and_an_earlier_scan_stay_in_the_links(member, scanned):
     first = scanned()
     scanned({"a.cu": KERNEL}, first.project)

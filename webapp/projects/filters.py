@@ -80,7 +80,7 @@ class Filters:
             "team": {"": "All teams", **dict(teams), NO_TEAM: "No team"},
             "tag": {"": "All tags", **dict(tags)},
             "stage": {"": "All stages", **dict(Project.Stage.choices)},
-            "target": {"": "Each on its own target", **targets},
+            "target": {"": "Own targets", **targets},
         }
         return [
             {"name": name, "chosen": chosen, "options": [*options.items(), *stray]}

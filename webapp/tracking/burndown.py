@@ -131,7 +131,7 @@ def chart(points: Sequence[Point], outlook: Forecast | None = None, height: int 
         "xaxis": {"type": "date", "showgrid": False, "nticks": 7},
         "yaxis": {"rangemode": "tozero", "ticksuffix": " h ", "tickformat": ",~r"},
     }
-    if len(moments) == 1:
+    if moments and moments[-1] - moments[0] < timedelta(days=1):
         layout["xaxis"]["range"] = [(moments[0] + timedelta(n)).isoformat() for n in (-3, 4)]
     if outlook and outlook.finish and points:
         now = max(timezone.localtime().replace(tzinfo=None), moments[-1])

@@ -49,3 +49,10 @@ def test_it_holds_only_the_projects_asked_for(tracked, scanned):
     assert both[-1].hours == pytest.approx(2 * alone[0], abs=0.02)
     assert hours(tracked) == alone
     assert burndown.burn_down([], current_rates()) == []
+
+
+@pytest.mark.parametrize(("apart", "widened"), [(3, True), (3 * 86_400, False)])
+def test_a_chart_of_moments_seconds_apart_has_an_axis_of_days(apart, widened):
+    now = timezone.now()
+    points = [burndown.Point(now, 9), burndown.Point(now + timedelta(seconds=apart), 8)]
+    assert ("range" in burndown.chart(points)["layout"]["xaxis"]) is widened
