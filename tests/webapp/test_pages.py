@@ -209,6 +209,14 @@ def test_the_treemap_is_bounded_and_loses_no_hours(member, scanned):
     assert sum(values) + summary.project_hours == pytest.approx(summary.hours.likely, abs=0.02)
 
 
+def test_a_chain_of_lone_folders_is_one_tile(member, scanned):
+    scanned(dict.fromkeys(["a/b/c/k1.cu", "a/b/c/k2.cu", "d/e1/x.cu", "d/e2/y.cu"], KERNEL))
+    [trace] = member.get("/projects/example/").context["treemap"]["data"]
+    links = dict(zip(trace["labels"], trace["customdata"], strict=True))
+    assert {label for label in links if label.endswith("/")} == {"a/b/c/", "d/", "e1/", "e2/"}
+    assert links["a/b/c/"].endswith("?folder=a%2Fb%2Fc#effort")
+
+
 def test_every_rule_has_a_page(member):
     listed = links(member.get("/rules/"))
     for name in rulebook():

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from operator import itemgetter
+from posixpath import commonpath, dirname
 
 from django.db.models import F, Q
 
@@ -47,10 +48,12 @@ class Tile:
             parts[row[0][start:].partition("/")[0]].append(row)
         ranked = sorted(parts.items(), key=lambda part: -_hours(part[1]))
         for name, rows in ranked[:_CHILDREN]:
-            is_file = rows[0][0] == prefix + name
-            self.children.append(
-                Tile(prefix + name, name if is_file else f"{name}/", rows, is_file)
-            )
+            if rows[0][0] == prefix + name:
+                self.children.append(Tile(prefix + name, name, rows, is_file=True))
+            else:
+                # A chain of lone folders is one tile, or their headings would fill it.
+                folder = commonpath([dirname(min(rows)[0]), dirname(max(rows)[0])])
+                self.children.append(Tile(folder, f"{folder[start:]}/", rows))
         if rest := [row for _, rows in ranked[_CHILDREN:] for row in rows]:
             self.children.append(Tile(self.path, f"{len(rest):,} more files", rest, is_rest=True))
 
@@ -138,7 +141,7 @@ def _label(tile: Tile, root: Tile) -> str:
         return text(tile.label)
     width = max(9, _CHARACTERS_ACROSS * math.sqrt(tile.hours / root.hours))
     lines = [""]
-    for word in re.split(r"(?<=[_ -])|(?<=[a-z])(?=[A-Z.])", tile.label):
+    for word in re.split(r"(?<=[_ /-])|(?<=[a-z])(?=[A-Z.])", tile.label):
         if lines[-1] and len(lines[-1] + word) > width:
             lines.append("")
         lines[-1] += word
