@@ -16,7 +16,7 @@ from analyzer.estimate.reach import SOURCE_LANGUAGES, needs
 from analyzer.facts import NATIVE_LANGUAGES
 from analyzer.linking.includes import backward, closure
 from analyzer.linking.repository import File, Repository
-from analyzer.linking.scope import patterns
+from analyzer.linking.scope import matcher
 from analyzer.report import Inference, Purpose, Quantities, Report
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -61,10 +61,10 @@ def _starts(repository: Repository) -> dict[str, Purpose]:
     """The files whose purpose comes from themselves or from offramp.toml."""
     stated = repository.config.entry_points
     order: tuple[Purpose, ...] = ("inference", "training", "test", "example")
-    specs = [(one, patterns(lines)) for one in order if (lines := getattr(stated, one))]
+    matchers = [(one, matcher(lines)) for one in order if (lines := getattr(stated, one))]
     starts = {}
     for path, file in repository.files.items():
-        purpose = next((one for one, spec in specs if spec.match_file(path)), None)
+        purpose = next((one for one, matches in matchers if matches(path)), None)
         if purpose := purpose or (_guess(repository, file) if file.scope == "own" else None):
             starts[path] = purpose
     return starts

@@ -106,7 +106,7 @@ def _extension_sources(repository: Repository) -> Iterator[tuple[str, list[str]]
         if script.scope == "own" and not _is_test(script.path):
             names = (fact.symbol.lstrip("./") for fact in script.of("extension-source"))
             endings = tuple(f"/{name}" for name in names)
-            below = posixpath.join(posixpath.dirname(script.path), "")
+            below = posixpath.join(script.folder, "")
             named = [path for path in native if f"/{path}".endswith(endings)]
             if not named or any("*" in ending for ending in endings):
                 named += [path for path in native if path.startswith(below) and not _is_test(path)]

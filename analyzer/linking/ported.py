@@ -1,6 +1,5 @@
 """Credit for what is ported without a guard: alias shims and translation by the build."""
 
-import posixpath
 import re
 from collections import defaultdict
 from fnmatch import fnmatch
@@ -82,7 +81,7 @@ def translated_by_build(repository: Repository) -> set[str]:
     native = [path for path, file in repository.files.items() if file.language in NATIVE_LANGUAGES]
     sources: set[str] = set()
     for script in {file for file, _ in repository.facts("hipified") if file.scope == "own"}:
-        folder = posixpath.dirname(script.path)
+        folder = script.folder
         named = {fact.symbol.lstrip("./") for fact in script.of("extension-source")}
         globs = {name for name in named if "*" in name}
         endings = tuple(f"/{name}" for name in named - globs)

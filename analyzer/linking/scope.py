@@ -3,14 +3,10 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from analyzer.errors import InputError
 from analyzer.knowledge.catalogue import lookup_header
 from analyzer.linking.repository import File, Repository
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 _VENDOR_FOLDER = re.compile(
     r"(?:^|/)(?:(?:third|3rd)[-_]?part(?:y|ies)|externals?|extern|vendor(?:ed)?|_?deps|submodules)/",
@@ -25,17 +21,16 @@ _NAMES_IN_A_COPY = 40
 _TRANSLATOR_OUTPUT = re.compile(r"\.pb\.(?:h|cc)$|_pb2\.py$|\.cudafe1\.")
 
 
-def patterns(lines: list[str]) -> "GitIgnoreSpec":
+def matcher(lines: list[str]) -> Callable[[str], bool]:
+    """A test of a path against patterns as in `.gitignore`."""
+    if not lines:
+        return lambda _: False
     from pathspec import GitIgnoreSpec  # Slow to load, and most repositories have no patterns.
 
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        return GitIgnoreSpec.from_lines(lines).match_file
     except ValueError as error:
         raise InputError(f"offramp.toml has a pattern that cannot be used: {error}") from error
-
-
-def matcher(lines: list[str]) -> Callable[[str], bool]:
-    return patterns(lines).match_file if lines else lambda _: False
 
 
 def assign_scopes(repository: Repository) -> None:

@@ -85,7 +85,7 @@ def _replaced_folders(repository: Repository, ported: set[str]) -> dict[str, str
     """CUDA folders whose Python bindings a folder of the same name offers on the target too."""
     exports = defaultdict(set)
     for file, fact in repository.facts("export"):
-        exports[posixpath.dirname(file.path)].add(fact.symbol)
+        exports[file.folder].add(fact.symbol)
     others = {posixpath.dirname(path) for path in ported} & exports.keys()
     by_name = {_neutral(folder): folder for folder in sorted(others)}
     return {
