@@ -168,6 +168,9 @@ class _Reader:
 
 
 def _header(block: bytes) -> tarfile.TarInfo | None:
+    # `tarfile` reads a blank checksum as zero, which compressed bytes can add up to by chance.
+    if not block[148:156].lstrip()[:1].isdigit():
+        return None
     try:
         member = tarfile.TarInfo.frombuf(block, "utf-8", "surrogateescape")
     except tarfile.HeaderError:

@@ -217,3 +217,12 @@ def test_a_clean_path_stays_as_it_is(name):
     assert clean_path(path) == path
     assert not {"\\", "\0", "\n"} & set(path)
     assert is_safe(path) == (bool(path) and is_inside(path))
+
+
+def test_compressed_bytes_that_sum_to_a_blank_checksum_are_not_a_tar_header(tmp_path):
+    """The gzip header is padded with zeros, and its time brings the block's signed sum to zero."""
+    files = {"a.cu": b"int a;", "b.cu": b"int b;"}
+    start = b"\x1f\x8b\x08\x04\x80\xc5\0\0\0\x03" + struct.pack("<H", 512) + bytes(512)
+    assert tarfile.TarInfo.frombuf(start[:512], "latin-1", "strict").chksum == 0
+    data = start + gzip.compress(tar_bytes(files))[10:]
+    assert read(saved(tmp_path, data)) == (files, {})
