@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import EmptyResultSet
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection, models
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -128,12 +129,18 @@ class OneOf(models.Lookup):
         super().__init__(models.F(field), list(values))
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
-        column, _ = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s)", [self.rhs]
+        # An array's text, which psycopg takes several times as long to write.
+        escaped = [str(value).replace("\\", "\\\\").replace('"', '\\"') for value in self.rhs]
+        return f"{self._column(compiler)} = ANY(%s)", ['{"' + '","'.join(escaped) + '"}']
 
     def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        column, _ = self.process_lhs(compiler, connection)
-        return f"{column} IN (SELECT value FROM json_each(%s))", [json.dumps(self.rhs)]
+        sql = f"{self._column(compiler)} IN (SELECT value FROM json_each(%s))"
+        return sql, [json.dumps(self.rhs)]
+
+    def _column(self, compiler: Any) -> str:
+        if not self.rhs:
+            raise EmptyResultSet
+        return self.process_lhs(compiler, compiler.connection)[0]
 
 
 def insert(

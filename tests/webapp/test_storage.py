@@ -9,6 +9,7 @@ from analyzer.knowledge.targets import TARGETS
 from analyzer.report import PHASES
 from analyzer.scan import analyse, assess
 from analyzer.sources import open_source
+from webapp.database import OneOf
 from webapp.scans import bundle, results
 from webapp.scans.models import Blob, FileRow, FindingRow
 
@@ -63,3 +64,16 @@ def test_large_files_that_no_reader_wants_are_listed_and_not_kept(scanned):
 def test_deleting_a_project_takes_its_rows(scanned):
     scanned().project.delete()
     assert not any(model.objects.exists() for model in (Blob, FileRow, FindingRow))
+
+
+def test_a_list_of_paths_matches_exactly_those_however_they_are_spelled(scanned):
+    odd = ['a"b', "a\\", 'c","d', "{e}", "f,g", "NULL", " h ", "i\nj", "%s", "ü'"]
+    result = scanned().results.first()
+    template = result.files.first()
+    for path in [*odd, "c", "d", "f", "h"]:
+        template.pk, template.path = None, path
+        template.save()
+    found = result.files.order_by("id").values_list("path", flat=True)
+    assert list(found.filter(OneOf("path", odd))) == odd
+    assert not found.filter(OneOf("path", []))
+    assert list(found.exclude(OneOf("path", []))) == list(found)

@@ -4,6 +4,7 @@ Totals are sums over files, so an edit takes off what its files gave and adds wh
 without reading the rest. Call these with the project locked.
 """
 
+import zlib
 from collections.abc import Iterable, Mapping
 
 import msgspec
@@ -51,7 +52,8 @@ def apply(
         again = {p: (old, statuses[p][1]) for p, (old, _) in backlog.items() if p in statuses}
         changes = statuses | backlog | again
         if by_edit and len(changes) > _TOO_MANY and result.target != scan.project.target:
-            Backlog.objects.create(result=result, statuses=msgspec.json.encode(changes))
+            packed = zlib.compress(msgspec.json.encode(changes), level=1)
+            Backlog.objects.create(result=result, statuses=packed)
             changes = {}
         _apply_to_result(result, paths, changes, counted, after, project_work_done)
     return True
@@ -167,7 +169,7 @@ def _take_backlog(result: Result) -> Changes:
     if (backlog := getattr(result, "backlog", None)) is None:
         return {}
     Backlog.objects.filter(result=result).delete()
-    return msgspec.json.decode(backlog.statuses, type=Changes)
+    return msgspec.json.decode(zlib.decompress(backlog.statuses), type=Changes)
 
 
 def _with_statuses(states: States, statuses: Mapping[str, Status]) -> States:
@@ -281,7 +283,7 @@ def _rewrite_findings(
 
 
 def _summary(result: Result, summary: Summary, was: Report, now: Report) -> Summary:
-    working = result.files.exclude(quantities={})
+    native = result.files.exclude(quantities={}).filter(language__in=NATIVE_LANGUAGES)
     had, has = (
         hours.manual_lines(
             hours.total([project_quantities(report), *(f.quantities for f in report.files)]),
@@ -292,7 +294,8 @@ def _summary(result: Result, summary: Summary, was: Report, now: Report) -> Summ
     ends = zip(*map(msgspec.structs.astuple, (summary.manual_lines, had, has)), strict=True)
     return replace(
         summary,
-        native_cuda=working.filter(language__in=NATIVE_LANGUAGES).exists(),
+        # For `exists`, PostgreSQL reads the whole table in the hope of an early hit.
+        native_cuda=native.count() > 0 if now.files else summary.native_cuda,
         manual_lines=rounded(Range(*(max(whole - old + new, 0) for whole, old, new in ends))),
         large_jobs=[],
         rules=_rules(summary.rules, was, now),

@@ -269,10 +269,12 @@ class Editor:
         """The records of these files of the latest scan, with their state noted for `finish`."""
         states = records.states(self.project, digests)
         found = records.present(self.project).filter(OneOf("path", digests))
-        known = set(found.values_list("path", flat=True))
-        records.start(self.project, {p: digest for p, digest in digests.items() if p not in known})
+        keys = dict(found.values_list("path", "id"))
         self._before = dict.fromkeys(digests, records.UNTRACKED) | states | self._before
-        return list(found.values_list("id", flat=True))
+        if new := {path: digest for path, digest in digests.items() if path not in keys}:
+            records.start(self.project, new)
+            keys = dict(found.values_list("path", "id"))
+        return list(keys.values())
 
     def _destinations(self, paths: Iterable[str]) -> dict[str, str]:
         if self.seen == self.latest:

@@ -1,6 +1,7 @@
 """Statuses, owners, notes, overrides and dismissals, and the work that remains after them.
 
-Change these only through `edits` and `carry`, which hold the project's lock.
+Change these only through `edits` and `carry`, which hold the project's lock. Deletions take it too,
+so the keys that a bulk edit writes need no constraint, which PostgreSQL would check row by row.
 """
 
 from django.db import models
@@ -23,7 +24,7 @@ class Status(models.TextChoices):
 class Record(models.Model):
     """One file through all its moves. A file that nobody has touched has none."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="records")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="records", db_index=False)
     path = models.TextField()
     digest = models.CharField(max_length=64, help_text="In the last scan that had the file.")
     present = models.BooleanField(default=True, help_text="Whether the latest scan has the file.")
@@ -32,22 +33,33 @@ class Record(models.Model):
         models.SET_NULL,
         null=True,
         related_name="parts",
+        db_index=False,
         help_text="The record that combines this one with another of the same file.",
     )
 
     status = models.CharField(max_length=20, choices=Status, default=Status.TODO)
-    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     notes = models.TextField(blank=True)
     override_hours = models.FloatField(null=True)
     override_reason = models.TextField(blank=True)
 
     validated_gpu = models.CharField(max_length=100, blank=True)
-    validated_scan = models.ForeignKey(Scan, models.SET_NULL, null=True, related_name="+")
+    validated_scan = models.ForeignKey(
+        Scan, models.SET_NULL, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     validated_digest = models.CharField(max_length=64, blank=True)
 
     class Meta:
-        # Not unique: two files may swap names within one scan.
-        indexes = [models.Index(fields=["project", "path"])]
+        # Nothing that a bulk edit sets is indexed, so PostgreSQL can update rows in place.
+        indexes = [
+            # Not unique: two files may swap names within one scan.
+            models.Index(fields=["project", "path"]),
+            models.Index(
+                fields=["merged_into"],
+                name="merged_records",
+                condition=models.Q(merged_into__isnull=False),
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.path
@@ -166,8 +178,10 @@ class Activity(models.Model):
 class ActivityFile(models.Model):
     """A file that an activity changed, with the value that it had before."""
 
-    activity = models.ForeignKey(Activity, models.CASCADE, related_name="files")
-    record = models.ForeignKey(Record, models.CASCADE, related_name="log")
+    activity = models.ForeignKey(
+        Activity, models.CASCADE, related_name="files", db_constraint=False
+    )
+    record = models.ForeignKey(Record, models.CASCADE, related_name="log", db_constraint=False)
     before = models.TextField(blank=True)
 
     class Meta:
