@@ -33,6 +33,9 @@ def _on_connecting(connection: BaseDatabaseWrapper, **_: object) -> None:
     # Not among the connection's options, which poolers such as PgBouncer refuse.
     if connection.vendor == "postgresql":
         _set_lock_limit(connection, settings.LOCK_SECONDS)
+        with connection.wrap_database_errors:
+            # It overrates a query on a project's files, and compiles for longer than that runs.
+            connection.connection.execute("SET jit = off")
 
 
 def _set_lock_limit(link: BaseDatabaseWrapper, seconds: float) -> None:

@@ -13,7 +13,7 @@ from analyzer.estimate.prose import count
 from analyzer.facts import NATIVE_LANGUAGES
 from webapp.accounts.models import User
 from webapp.assessment import Assessment
-from webapp.assessment.filters import RUNGS, has_record, on_ladder, on_rung
+from webapp.assessment.filters import RUNGS, has_record, highest_rung, on_ladder, on_rung
 from webapp.evidence.models import FileProof, StoredEvidence
 from webapp.scans.bundle import LEFT_OUT, mark
 from webapp.scans.models import FileRow, Scan
@@ -27,6 +27,8 @@ class Rung(NamedTuple):
     files: int
     hours: float
     """What remains in these files."""
+    fixable: int
+    """How many of them the patch has fixes for."""
 
 
 class Step(NamedTuple):
@@ -44,13 +46,15 @@ class Ladder:
     @cached_property
     def rungs(self) -> list[Rung]:
         """Each file stands on the highest that it has reached."""
-        rows, records = self.assessment.rows(), self.assessment.records()
-        rungs = []
-        for name, label in RUNGS.items():
-            here = on_rung(rows, records, name).annotate(left=F("likely"))
-            totals = here.aggregate(files=Count("*"), hours_left=Sum("left", default=0.0))
-            rungs.append(Rung(name, label, totals["files"], round(totals["hours_left"], 2)))
-        return rungs
+        records = self.assessment.records()
+        rows = on_ladder(self.assessment.rows(), records).values(rung=highest_rung(records))
+        totals = rows.annotate(
+            files=Count("*"),
+            left=Sum("likely"),
+            fixable=Count("pk", filter=Q(marks__contains=mark("patch", "safe"))),
+        )
+        found = {t["rung"]: (t["files"], round(t["left"], 2), t["fixable"]) for t in totals}
+        return [Rung(name, label, *found.get(name, (0, 0.0, 0))) for name, label in RUNGS.items()]
 
     @cached_property
     def evidence(self) -> QuerySet[StoredEvidence]:
@@ -110,10 +114,9 @@ class Ladder:
         if self.tested:
             files = count(len(self.tested), "file")
             return Step("accept", f"Accept the passing tests as validation of {files}.")
-        if fixable := waiting.filter(marks__contains=mark("patch", "safe")).count():
-            text = (
-                f"Apply Offramp's patch, which has fixes for {count(fixable, 'file')}. Scan again."
-            )
+        if found.fixable:
+            files = count(found.fixable, "file")
+            text = f"Apply Offramp's patch, which has fixes for {files}. Scan again."
             return Step("patch", text, f"offramp port . --target {target.name} --write")
         if failing := self.proofs("fails").count():
             return Step(

@@ -2,12 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping
-from itertools import takewhile
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Coalesce, Left
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Left
 from django.db.models.lookups import Exact
 from ninja import Field, Schema
 from pydantic import create_model
@@ -66,18 +65,17 @@ def on_ladder(rows: QuerySet[FileRow], records: QuerySet[Record]) -> QuerySet[Fi
     return with_work(rows, begun).exclude(has_record(records.filter(status=Status.WONT_PORT)))
 
 
-def on_rung(rows: QuerySet[FileRow], records: QuerySet[Record], rung: str) -> QuerySet[FileRow]:
-    """The files whose highest rung this is."""
+def highest_rung(records: QuerySet[Record]) -> Case:
     reached = {
         "tested": has_record(records.filter(status=Status.VALIDATED).exclude(STALE)),
         "compiles": _marked("compiles"),
         "patched": _marked("patched") | has_record(records.filter(Q(status=Status.PORTED) | STALE)),
-        "found": Q(),
     }
-    rows = on_ladder(rows, records)
-    for higher in takewhile(rung.__ne__, reached):
-        rows = rows.exclude(reached[higher])
-    return rows.filter(reached[rung])
+    return Case(*(When(q, then=Value(name)) for name, q in reached.items()), default=Value("found"))
+
+
+def on_rung(rows: QuerySet[FileRow], records: QuerySet[Record], rung: str) -> QuerySet[FileRow]:
+    return on_ladder(rows, records).filter(Exact(highest_rung(records), rung))
 
 
 def _marked(rung: str) -> Q:
@@ -86,9 +84,10 @@ def _marked(rung: str) -> Q:
 
 def has_record(records: QuerySet[Record], path: str = "path") -> Q:
     """Whether a row's file has one of these records."""
-    # COALESCE stops PostgreSQL from making this a join. Just after a bulk edit its statistics are
+    # CASE stops PostgreSQL from making this a join. Just after a bulk edit its statistics are
     # out of date, and the join that it picks compares every file with every record.
-    return Q(Coalesce(Exists(records.filter(path=OuterRef(path))), False))
+    own = Exists(records.filter(path=OuterRef(path)))
+    return Q(Case(When(Exists(records), then=own), default=False))
 
 
 def in_folder(rows: QuerySet[FileRow], folder: str) -> QuerySet[FileRow]:
