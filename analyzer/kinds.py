@@ -184,6 +184,7 @@ class Respelling(Fact):
     changes: tuple[Change, ...]  # To a spelling that both take, if one is known
 
 class ShortVectorList(Respelling): ...  # The vector's type
+class IndexCopy(Respelling): ...  # `threadIdx` or its like, given whole to a `uint3`
 class BracedLaunch(Respelling): ...  # A grid or a block in bare braces
 class MisplacedQualifier(Respelling): ...
 class ConstantOfObject(Respelling): ...  # `this`, or a reference, where a constant is needed
@@ -198,7 +199,7 @@ class DevicePointerSum(Respelling): ...  # A `CUdeviceptr`
 class DeviceMathsOnHost(Fact): ...
 class HostMinMax(Fact): ...  # Of floating-point numbers
 class UsesStd(Fact): ...  # The file brings `std::min` and `std::max` into scope.
-class BareSpecialisation(Respelling): ...  # Of a `__device__` template
+class BareSpecialisation(Respelling): ...  # It and its `__device__` template run in other places.
 
 class MacroSpecialisation(Respelling):  # Of a template that a macro may qualify
     macro: str

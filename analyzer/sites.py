@@ -79,3 +79,5 @@ class Sites(Struct, frozen=True, array_like=True):
     """The `Malloc` of `CHECK(Malloc(...))`, since the macro may paste `cuda` before it."""
     arch_values: list[tuple[Span, str]] = []
     """Each `__CUDA_ARCH__` in a statement or in a macro's body, with its guard."""
+    status_scopes: list[tuple[Span, str]] = []
+    """Each `cudaError::` or the like, with the status code that follows it."""

@@ -8,9 +8,9 @@ from analyzer.report import Edit, Finding
 from analyzer.rules.native.dialect import declarations
 
 _RULES = (
-    "constant-through-object", "execution-space", "launch-braces", "literal-suffix",
-    "misplaced-qualifier", "missing-overload", "shared-initialiser", "skipped-initialiser",
-    "stray-unroll", "template-keyword", "vector-list", "void-arithmetic",
+    "constant-through-object", "execution-space", "index-copy", "launch-braces",
+    "literal-suffix", "misplaced-qualifier", "missing-overload", "shared-initialiser",
+    "skipped-initialiser", "stray-unroll", "template-keyword", "vector-list", "void-arithmetic",
 )  # fmt: skip
 _SPACES = ("__host__", "__device__")
 

@@ -1,9 +1,9 @@
-"""Edits inside code: inline PTX, functions that clash with HIP's, `__CUDA_ARCH__` and launches."""
+"""Edits inside code: inline PTX, clashes with HIP, `__CUDA_ARCH__`, status codes and launches."""
 
 from analyzer import kinds
 from analyzer.languages.native.clashes import is_vector
 from analyzer.linking.repository import File, Repository
-from analyzer.port import dialect, ptx
+from analyzer.port import dialect, header, ptx
 from analyzer.port.draft import Draft, end_of, start_of
 from analyzer.port.guards import Guards
 from analyzer.report import Edit, Finding
@@ -49,6 +49,9 @@ class KernelEdits:
                 self.need_macros[file] = None
                 value = Edit(span, f"OFFRAMP_CUDA_ARCH({guards.arch(file)})")
                 self._add(file, [value], span.line, "cuda-arch-guard")
+        for span, status in sites.status_scopes:
+            if header.is_number(status):
+                self._draft.add(file, [Edit(span, "")])
         for span, plain in sites.chevrons:
             fixes = [
                 finding

@@ -4,6 +4,7 @@
 
 // OFFRAMP_PREFERRED marks a function of the project's that HIP has too, such as a vector operator.
 // Clang then calls the project's, as nvcc does, even where HIP's would compute something else.
+// OFFRAMP_HOST is __host__ for Clang alone, which wants a template to run where its specialisations do.
 // OFFRAMP_HIP_OR(hip, ptx) chooses between two statements where an #if cannot stand.
 // OFFRAMP_RAW(name, bounds, type) declares objects in shared memory. Like nvcc, it runs no constructor.
 // OFFRAMP_CUDA_ARCH(number) is __CUDA_ARCH__. HIP takes the number: that of the GPU whose code it builds.
@@ -18,10 +19,12 @@
 #define OFFRAMP_RAW(name, bounds, ...) offramp_raw<__VA_ARGS__ bounds> name##_raw; auto& name = name##_raw.held
 extern "C++" { template <class T> union offramp_raw { __attribute__((device)) offramp_raw() {} __attribute__((device)) ~offramp_raw() {} T held; }; }
 #define OFFRAMP_PREFERRED __attribute__((enable_if(true, "")))
+#define OFFRAMP_HOST __attribute__((host))
 #define OFFRAMP_HIP_OR(hip, ...) hip
 #else
 #define OFFRAMP_RAW(name, bounds, ...) __VA_ARGS__ name bounds
 #define OFFRAMP_PREFERRED
+#define OFFRAMP_HOST
 #define OFFRAMP_HIP_OR(hip, ...) __VA_ARGS__
 #endif
 

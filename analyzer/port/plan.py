@@ -50,10 +50,7 @@ class _Planner:
         starts = self._starts()
         users = [*filter(reach.has_header, reach.files), *starts]
         # A finished port needs no header, and is left to its own build.
-        names = switches.own_switches(draft) if users else []
-        switched = switches.testing(
-            names, (f for f in reach.files if f.path not in reach.translated)
-        )
+        names, switched = self._switches() if users else ([], set())
         folder = layout.choose_folder(draft.repository, {*users, *kernels.need_macros, *switched})
         self._edit_includes(folder, starts, switched)
         covered = reach.compiled_with(users)
@@ -79,6 +76,12 @@ class _Planner:
         if users or reach.translated:
             generated |= edit_builds(draft, folder, texts.values())
         return generated
+
+    def _switches(self) -> tuple[list[str], set[File]]:
+        """The macros that turn on a port begun by hand, and the files that test them."""
+        files = [file for file in self.reach.files if file.path not in self.reach.translated]
+        names, early = switches.own_switches(self.draft), switches.waiting_for_platform(files)
+        return names + [switches.PLATFORM] * bool(early), switches.testing(names, files) | early
 
     def _cannot_compile(self, file: File, finding: Finding) -> bool:
         return self.coverage.lacks(finding) and not self.kernels.replaces(file, finding)

@@ -71,7 +71,10 @@ class _Translator:
         text = re.sub(r"\\[ntr]|\\\n", "\n", statement.template).replace("%%", "%")
         parts = re.sub(r"//.*", "", text).split(";")
         self._lines = [line for part in parts if (line := _without_scope(part))]
-        self._operands = statement.operands
+        self._operands = [
+            (constraint or _address_constraint(text, index), expression)
+            for index, (constraint, expression) in enumerate(statement.operands)
+        ]
         self._registers: dict[str, _Value] = {}
         self._steps: list[str] = []
         self.helpers: set[str] = set()
@@ -132,6 +135,8 @@ class _Translator:
 
     def _instruction(self, opcode: str, operands: list[str]) -> Iterator[str]:
         types = _types(opcode)
+        if re.match(r"shfl\.(?!sync)", opcode):  # The older form is for the whole warp.
+            opcode, operands = opcode.replace(".", ".sync.", 1), [*operands, "0xffffffff"]
         if any(operand.startswith("{") for operand in operands):
             yield from self._vector(opcode, operands)
         elif opcode.startswith("mov.") and len(operands) == 2:
@@ -235,6 +240,12 @@ class _Translator:
             raise _UntranslatableError
         register = self._registers[operand]
         return f"{register.code} = {_cast(code, type, register.type)}"
+
+
+def _address_constraint(template: str, index: int) -> str:
+    """For an operand whose constraint is a macro. Projects use one to choose a pointer's width."""
+    uses = re.findall(rf"(\[\s*)?%{index}\b", template)
+    return "l" if uses and all(uses) and ".shared" not in template else ""
 
 
 def _without_scope(line: str) -> str:

@@ -213,5 +213,9 @@ def _named_by_builds(repository: Repository) -> Callable[[File], bool]:
 def _only_built_by_pytorch(repository: Repository) -> set[str]:
     translated = repository.derive(ported.translated_by_build)
     is_named = repository.derive(_named_by_builds)
-    also = (path for path in translated if is_named(repository.files[path]))
+    also = (
+        path
+        for path, file in (repository.files.items() if translated else ())
+        if is_named(file) or (path.endswith(".cu") and path not in translated)
+    )
     return translated - closure(also, repository.derive(forward))

@@ -60,6 +60,43 @@ __global__ void k(int *a) { *a = CODE; }
 extern __device__ __device_builtin__ void __threadfence(void);
 __global__ void k(int *a) { *a = CODE; }
 """,
+    "status codes named through their type": """
+int known(cudaError_t e) {
+  switch (e) { case cudaError::cudaErrorUnsupportedPtxVersion: return 1; default: break; }
+  return e == ::cudaError_t::cudaErrorJitCompilerNotFound || e == cudaError::cudaErrorInvalidValue;
+}
+__global__ void k(int *a) { *a = 0x1234abcd; }
+""",
+    "a project's own max for halves": """
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+__device__ half max(half a, half b) { return (float)a < (float)b ? b : a; }
+__device__ nv_bfloat16 max(nv_bfloat16 a, nv_bfloat16 b) { return (float)a < (float)b ? b : a; }
+__global__ void k(half *h, nv_bfloat16 *b, int *a) {
+  *h = max(h[1], h[2]), *b = max(b[1], b[2]), *a = max(*a, 0x1234abcd);
+}
+""",
+    "a function that Clang builds in": """
+static inline unsigned long __rdtsc() { return 1; }
+unsigned long now() { return __rdtsc(); }
+__global__ void k(int *a) { *a = 0x1234abcd; }
+""",
+    "a copy of the toolkit's vector types": """
+#ifndef __VECTOR_TYPES_H__
+#define __VECTOR_TYPES_H__
+struct float2 { float x, y; };
+#endif
+__global__ void k(int *a, float2 *f) { *a = 0x1234abcd, f->x = 1; }
+""",
+    "a pointer's constraint in a macro, and the older shuffle": """
+#define POINTER "l"
+__global__ void k(int *a) {
+  int x, y;
+  asm("ld.global.nc.v2.u32 {%0, %1}, [%2+8];" : "=r"(x), "=r"(y) : POINTER(a));
+  asm("{ .reg .pred p; shfl.up.b32 %0|p, %1, 1, 0; @p add.s32 %0, %0, 1; }" : "=r"(x) : "r"(x + y));
+  *a = x ^ 0x1234abcd;
+}
+""",
     "names that a macro pastes together": """
 #define CALL(call) if (cuda##call != cudaSuccess) return
 __global__ void k(int *a) { *a = 0x1234abcd; }
@@ -260,6 +297,22 @@ def test_both_compilers_build_the_projects_own_code(tmp_path, hipcc, nvcc, name)
     assert "0x1234abcd" in run(
         tmp_path, hipcc, "-O1", "-S", "--cuda-device-only", "src/a.cu", "-o-"
     )
+
+
+def test_a_hip_path_that_waits_for_the_platforms_macro_is_taken(tmp_path, hipcc):
+    wrapper = """#ifdef __HIP_PLATFORM_AMD__
+#include <hip/hip_runtime.h>
+#define gpuFree hipFree
+#else
+#include <cuda_runtime.h>
+#define gpuFree cudaFree
+#endif
+"""
+    wrapped = '#include "gpu.h"\n__global__ void k() {}\nvoid drop(void *p) { gpuFree(p); }\n'
+    files = {"gpu.h": wrapper, "a.cu": wrapped, "b.cu": "void wait() { cudaDeviceSynchronize(); }"}
+    porting.write_files(tmp_path, files)
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu", "b.cu")
 
 
 @pytest.mark.parametrize("rocm", ["6.2", "7.1"])

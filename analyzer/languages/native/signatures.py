@@ -5,6 +5,7 @@ of its signature.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from analyzer import kinds
@@ -49,6 +50,7 @@ def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
                 yield from _definition(code, function)
         return
     templates = _templates(code) if _SPECIALISES.search(code.text) else {}
+    yield from _wider_specialisations(code, templates)
     for function in code.functions:
         if function.is_kernel or MACRO.search(function.qualifiers):
             continue
@@ -83,6 +85,30 @@ def _specialisation(
         # Where it names no space, a host compiler may read it, and knows only the macro.
         word = {"__host__": "__device__", "__device__": "__host__"}.get(written, macros[0])
         yield kinds.MacroSpecialisation(*site, ((start, f"{word} "),), macros[0], written)
+
+
+def _wider_specialisations(
+    code: Code, templates: dict[str, set[tuple[str, tuple[str, ...]]]]
+) -> Iterator[Fact]:
+    """Of a `__device__` template, where all of them run on the host too."""
+    by_name = defaultdict(list)
+    for function in code.functions if templates else ():
+        is_for_device = templates.get(function.name) == {("__device__", ())}
+        if is_for_device and _SPECIALISES.search(function.qualifiers):
+            by_name[function.name].append(function)
+    wider = {
+        name: functions
+        for name, functions in by_name.items()
+        if all(_spaces(each.qualifiers) == "__host__ __device__" for each in functions)
+    }
+    changes = defaultdict(list)
+    for match in _TEMPLATE.finditer(code.text) if wider else ():
+        if match[3] in wider:
+            start = code.before_text(match.start(2) + match[2].index("__device__"))
+            changes[match[3]].append((start, "OFFRAMP_HOST "))
+    for name, functions in wider.items():
+        for function in functions:
+            yield kinds.BareSpecialisation(*code.at(function.start, name), tuple(changes[name]))
 
 
 def _spaces(qualifiers: str) -> str:

@@ -27,7 +27,7 @@ _ONLY_ERRORS = re.compile(
 )
 _ONLY_BUILT_INS = re.compile(r"(?:\s*+extern[\w\s]+\b(?:threadIdx|blockIdx|blockDim|gridDim);)+\s*")
 _ASM = re.compile(r'\w+(?:\s+_*(?:volatile|inline)_*)*\s*\(((?:\s*+R?"")++)\s*(?=[:)])')
-_OPERAND = re.compile(r'[\s,:]*+(""\s*\()')
+_OPERAND = re.compile(r'[\s,:]*+((?:""|\w+)\s*\()')
 _CLOBBERS = re.compile(r'(?:[\s,:]|"")*+\)')
 _END_OF_LINE = re.compile(r"\s*;[ \t]*(?=\n)")
 _RESERVED = (
@@ -41,6 +41,11 @@ _WORD = re.compile(r"\w+")
 _ENDING = re.compile(r"\(\s*+([A-Z][a-z]\w++)\s*+\(")
 _INLINE = {"inline", "static", "__inline__", "__forceinline__"}
 _NO_VALUE = re.compile(r"(?:defined[\s(]*|#\s*)\Z")
+_STATUS_TYPES = (
+    "cudaError", "cudaError_t", "cudaError_enum", "CUresult", "cublasStatus_t", "cufftResult",
+    "cufftResult_t",
+)  # fmt: skip
+_SCOPED = re.compile(r"(\w+::)(\w+)")
 _CHEVRONS = re.compile(r"^<\s*<\s*<|>\s*>\s*>$")
 
 
@@ -59,6 +64,7 @@ def find(code: Code, facts: Sequence[Fact], embedded: Sequence[Fact]) -> Sites:
         switches=sorted(filter(OTHER_VENDOR.search, tested)),
         endings=sorted(set(_ENDING.findall(code.text))),
         arch_values=list(_arch_values(code)),
+        status_scopes=list(_status_scopes(code)),
     )
 
 
@@ -113,6 +119,13 @@ def _arch_values(code: Code) -> Iterator[tuple[Span, str]]:
     for offset, word in code.find(("__CUDA_ARCH__",)):
         if not _NO_VALUE.search(code.text, max(0, offset - 20), offset):
             yield code.span(offset, offset + len(word)), code.guard_at(offset)
+
+
+def _status_scopes(code: Code) -> Iterator[tuple[Span, str]]:
+    for offset, _ in code.find(_STATUS_TYPES):
+        if match := _SCOPED.match(code.text, offset):
+            start = offset - 2 * code.text.endswith("::", 0, offset)
+            yield code.span(start, match.end(1)), match[2]
 
 
 def _branch(code: Code, arm: Arm) -> Branch:

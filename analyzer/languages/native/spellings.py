@@ -15,6 +15,7 @@ _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[fFuUlL]*")
 _RESTRICTS_A_VALUE = re.compile(r"\w+[ \t]*(?=(?:\s*[\w:]+){0,4}\s*\*)")
 _AFTER_POINTER = re.compile(r"[*&]\s*(?:(?:const|volatile)\s+)*$")
 _ALIGNAS = re.compile(r"alignas\s*\((?:[^()\n]|\([^()\n]*\))*\)[ \t]*(?=[A-Za-z_])")
+_INDEX_COPY = re.compile(r"uint3[\s&]+\w+\s*[=(]\s*(threadIdx|blockIdx|blockDim|gridDim)\s*[;,)]")
 _LAUNCH = re.compile(r"<<<([^;]{0,400}?)>>>")
 _STORED = re.compile(r".*\b__(?:shared|constant|device)__\b(?!.*\b(?:struct|union|class)\b).*")
 
@@ -22,6 +23,7 @@ _STORED = re.compile(r".*\b__(?:shared|constant|device)__\b(?!.*\b(?:struct|unio
 def find(code: Code) -> Iterator[Fact]:
     yield from _vector_lists(code)
     yield from _qualifiers(code)
+    yield from _index_copies(code)
     for launch in _LAUNCH.finditer(code.text):
         for start, end in code.item_ranges(*launch.span(1))[:2]:
             if (item := code.text[start:end].lstrip()).startswith("{"):
@@ -48,6 +50,14 @@ def _vector_lists(code: Code) -> Iterator[Fact]:
         else:
             continue
         yield kinds.ShortVectorList(*code.at(offset, word), (edit,))
+
+
+def _index_copies(code: Code) -> Iterator[Fact]:
+    for offset, _ in code.find(("uint3",)):
+        if match := _INDEX_COPY.match(code.text, offset):
+            name = match[1]
+            members = code.span(*match.span(1)), f"make_uint3({name}.x, {name}.y, {name}.z)"
+            yield kinds.IndexCopy(*code.at(match.start(1), name), (members,))
 
 
 def _qualifiers(code: Code) -> Iterator[Fact]:

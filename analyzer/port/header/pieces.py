@@ -18,6 +18,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from analyzer.port.header import legacy_blas
+
 _FOLDER = Path(__file__).with_name("pieces")
 _MARKER = re.compile(r"^//: (.*)\n", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
@@ -60,7 +62,9 @@ class Topic(NamedTuple):
 def topics() -> dict[str, Topic]:
     found = {}
     for path in sorted(_FOLDER.glob("*.h")):
-        opening, *rest = _MARKER.split(path.read_text(encoding="utf-8").removesuffix("#endif\n"))
+        text = path.read_text(encoding="utf-8").removesuffix("#endif\n")
+        more = legacy_blas.pieces() if path.stem == "blas_legacy" else ()
+        opening, *rest = _MARKER.split(text + "".join(more))
         marked = zip(rest[::2], rest[1::2], strict=True)
         found[path.stem] = Topic(
             opening.rstrip() + "\n", tuple(p for marker, code in marked for p in _cut(marker, code))

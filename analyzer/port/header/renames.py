@@ -53,6 +53,11 @@ def _tag(hip: str) -> str:
     return next((match.expand(tag) for match, tag in matches if match), hip)
 
 
+def is_number(name: str) -> bool:
+    """Whether a status code becomes a bare value, which no `cudaError::` can qualify."""
+    return name in _unused_statuses()
+
+
 def lacks_hardware(name: str, target: Target) -> bool:
     if _TEXTURE.match(name):
         return not target.textures

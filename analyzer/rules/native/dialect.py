@@ -32,6 +32,7 @@ _REFUSED: dict[type[Fact], tuple[str, str]] = {
     kinds.StrayUnroll: ("stray-unroll", "No loop follows this {}, which Clang refuses."),
     kinds.VoidArithmetic: ("void-arithmetic", "{} points to void, so Clang refuses to add to it."),
     kinds.ShortVectorList: ("vector-list", "HIP's {} takes a value for every member, or none."),
+    kinds.IndexCopy: ("index-copy", "HIP's {} does not convert to uint3."),
     kinds.BracedLaunch: ("launch-braces", "Clang takes no bare {} in a launch's brackets."),
     kinds.MisplacedQualifier: ("misplaced-qualifier", "Clang refuses {} in this position."),
     kinds.BareSpecialisation: ("execution-space", _SPECIALISATION),

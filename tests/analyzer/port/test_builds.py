@@ -154,3 +154,11 @@ def test_every_build_turns_on_a_port_that_was_begun_by_hand(ported):
     assert " -D__HIP_PLATFORM_AMD__ -DWITH_HIP\n" in done["Makefile"]
     assert "INTERFACE __HIP_PLATFORM_AMD__ WITH_HIP)" in done["offramp/hip.cmake"]
     assert "-std=c++17 -DWITH_HIP`" in done.report.patch_notes[-1]
+
+
+def test_a_header_that_an_extension_shares_with_another_build_is_patched(ported):
+    files = {"setup.py": SETUP, "shared.cuh": "#include <cuda_runtime.h>\ncudaStream_t stream();\n"}
+    files |= dict.fromkeys(("a.cu", "other.cu"), '#include "shared.cuh"\n__global__ void k() {}\n')
+    done = ported(files)
+    assert done["shared.cuh"].startswith('#include "offramp/compat.h"')
+    assert "cudaStream_t" in done["offramp/compat.h"]

@@ -43,6 +43,10 @@ def test_intrinsics_and_ptx_give_the_documented_results(tmp_path):
     assert simulate("arithmetic.cpp", tmp_path, 64).endswith(" 0 failed\n")
 
 
+def test_legacy_cublas_calls_reach_hipblas_with_their_meaning(tmp_path):
+    assert simulate("legacy_blas.cpp", tmp_path, 64, "cublas.h").endswith(" 0 failed\n")
+
+
 def test_bfloat16_and_fp8_convert_as_nvidias_own_code_does(tmp_path, hipcc, nvcc):
     source = HERE / "conversions.cpp"
     write_headers(source, tmp_path, "cuda_fp8.h")

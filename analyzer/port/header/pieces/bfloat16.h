@@ -1,6 +1,13 @@
 // What HIP lacks for bfloat16.
 #ifdef __cplusplus
 
+//: +min +max
+// As for half, in the header for that.
+namespace __hip {
+template <class> struct __numeric_type;
+template <> struct __numeric_type<__hip_bfloat16> { static const bool value = false; };
+}
+
 //: offramp_to_bfloat16
 // Rounds to the nearest (way 2), up (1), down (-1) or towards zero (0).
 OFFRAMP_BOTH __hip_bfloat16 offramp_to_bfloat16(float x, int way) {

@@ -49,6 +49,7 @@
 #define CUBLAS_VER_MINOR 0
 #define cublasGetStatusString hipblasStatusToString
 #define cublasGetStatusName hipblasStatusToString
+#define cublasGetCudartVersion() ((size_t)CUDART_VERSION)
 #define cublasDataType_t hipDataType
 
 //: offramp_compute_type

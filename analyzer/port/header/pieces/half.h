@@ -45,6 +45,13 @@ OFFRAMP_BOTH __half __double2half(double x) { return __half(__half_raw{(_Float16
 OFFRAMP_BOTH signed char __half2char_rz(__half x) { return offramp_saturate<signed char>(__half2float(x)); }
 OFFRAMP_BOTH unsigned char __half2uchar_rz(__half x) { return offramp_saturate<unsigned char>(__half2float(x)); }
 
+//: +min +max
+// Clang's own min and max fail as they consider a half, before a project's overload can be chosen.
+namespace __hip {
+template <class> struct __numeric_type;
+template <> struct __numeric_type<__half> { static const bool value = false; };
+}
+
 //: +__hmax2
 template <int = 0> OFFRAMP_DEVICE __half2 __hmax2(__half2 a, __half2 b) { return __half2(__hmax(a.x, b.x), __hmax(a.y, b.y)); }
 

@@ -22,6 +22,8 @@
 #define cudaThreadSetLimit hipDeviceSetLimit
 #define cudaThreadGetLimit hipDeviceGetLimit
 #define CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED hipDeviceAttributeVirtualMemoryManagementSupported
+#define cuCtxDetach hipCtxDestroy  // The same, since HIP has no cuCtxAttach.
+#define cusolver_int_t int
 #define cudaStreamDefault hipStreamDefault
 #define cudaEventRecordDefault 0
 #define cudaEventWaitDefault 0

@@ -2,6 +2,9 @@
 #pragma once
 enum hipError_t { hipSuccess };
 enum hipDeviceAttribute_t { hipDeviceAttributeWarpSize, hipDeviceAttributeMaxThreadsPerBlock };
+using hipStream_t = int;
+inline int current_device;
+inline hipError_t hipGetDevice(int* device) { return *device = current_device, hipSuccess; }
 struct hipDeviceProp_t { int warpSize; };
 inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* out, int) { return out->warpSize = WIDTH, hipSuccess; }
 inline hipError_t hipDeviceGetAttribute(int* out, hipDeviceAttribute_t name, int) {
