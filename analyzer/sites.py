@@ -81,3 +81,5 @@ class Sites(Struct, frozen=True, array_like=True):
     """Each `__CUDA_ARCH__` in a statement or in a macro's body, with its guard."""
     status_scopes: list[tuple[Span, str]] = []
     """Each `cudaError::` or the like, with the status code that follows it."""
+    pragmas: list[tuple[Span, str, str]] = []
+    """Each `#pragma` that is a macro's body, with the `_Pragma` that Clang needs and its guard."""

@@ -2,10 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import filterfalse
 
 from analyzer import kinds
+from analyzer.facts import Fact
 from analyzer.knowledge.catalogue import lookup
 from analyzer.languages.native.preprocessor import OTHER_VENDOR
 from analyzer.linking.ported import shim_for
@@ -54,19 +57,40 @@ class Coverage:
 
     def headers(self, files: Collection[File], helpers: Iterable[str]) -> dict[str, str]:
         """The text of each header, by name. What an earlier patch changed counts too."""
-        names, included, shimmed = set(helpers), set[str](), set[str]()
-        names |= _pasted([file for file in files if file.path not in self._reach.translated])
-        for file in files:
-            names |= self._names(file)
-            included.update(self._includes(file))
-            shimmed.update(
-                fact.symbol
-                for fact in (*file.of(kinds.Macro), *file.of(kinds.CudaDeclaration))
-                if fact.guard and self._is_for_hip(fact.guard)
-            )
-            if any(f.symbol.startswith("hip/") and not f.guard for f in file.of(kinds.Include)):
-                shimmed.update(fact.symbol for fact in file.of(kinds.CudaDeclaration))
-        return header.generate(set(filter(header.wants, names - shimmed)), included)
+        used = {file: self._names(file) for file in files}
+        pasted = _pasted([file for file in files if file.path not in self._reach.translated])
+        names = pasted.union(helpers, *used.values()) - self._shimmed(used)
+        included = {include for file in files for include in self._includes(file)}
+        return header.generate(set(filter(header.wants, names)), included)
+
+    def _shimmed(self, used: Mapping[File, set[str]]) -> set[str]:
+        """The names that are left to the project's own shims, since the header's could clash.
+
+        A renaming macro or type cannot, so the header has it too if some file misses the shim.
+        """
+        shims: dict[str, set[File]] = defaultdict(set)
+        declared = set()
+        for file in used:
+            for fact in self._definitions_for_hip(file):
+                shims[fact.symbol].add(file)
+                entry = lookup(fact.symbol)
+                if not isinstance(fact, kinds.Macro) and not (entry and entry.kind == "type"):
+                    declared.add(fact.symbol)
+        served = cache(lambda files: set(self._reach.compiled_with(files)))
+        repeatable = {name for name in shims.keys() - declared if _is_renamed(name)}
+        return shims.keys() - {
+            name
+            for file, names in used.items()
+            for name in names & repeatable
+            if file not in served(frozenset(shims[name]))
+        }
+
+    def _definitions_for_hip(self, file: File) -> Iterator[Fact]:
+        for fact in (*file.of(kinds.Macro), *file.of(kinds.CudaDeclaration)):
+            if fact.guard and self._is_for_hip(fact.guard):
+                yield fact
+        if any(f.symbol.startswith("hip/") and not f.guard for f in file.of(kinds.Include)):
+            yield from file.of(kinds.CudaDeclaration)
 
     def _is_only_for_hip(self, guard: str) -> bool:
         """It must say so, since macros that the header defines also hold on HIP alone."""
@@ -89,7 +113,7 @@ class Coverage:
             # A name that the project's shim or PyTorch renames never reaches the header's version.
             symbol = finding.symbol
             is_renamed = shim_for(self._draft.repository, self._draft.target, file, symbol) or (
-                file.path in self._reach.translated and not _is_left_by_pytorch(symbol)
+                file.path in self._reach.translated and _is_renamed(symbol)
             )
             return header.extends(symbol) and not is_renamed
         if finding.rule == "unused-library":
@@ -107,7 +131,7 @@ class Coverage:
         }
         names -= _included_from_thrust(file)
         if file.path in self._reach.translated:
-            return set(filter(_is_left_by_pytorch, names))
+            return set(filterfalse(_is_renamed, names))
         return names
 
     def _includes(self, file: File) -> Iterator[str]:
@@ -133,6 +157,7 @@ def _included_from_thrust(file: File) -> set[str]:
     return {f"thrust::{maker}{stem}" for stem in stems for maker in ("", "make_")}
 
 
-def _is_left_by_pytorch(name: str) -> bool:
+def _is_renamed(name: str) -> bool:
+    """Whether HIP has it under another name, which is all that PyTorch translates."""
     entry = lookup(name)
-    return entry is None or entry.hip in (None, name)
+    return entry is not None and entry.hip not in (None, name)

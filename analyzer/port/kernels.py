@@ -52,6 +52,9 @@ class KernelEdits:
         for span, status in sites.status_scopes:
             if header.is_number(status):
                 self._draft.add(file, [Edit(span, "")])
+        for span, operator, guard in sites.pragmas:
+            if guards.reaches(file, guard):
+                self._draft.add(file, [Edit(span, operator)])
         for span, plain in sites.chevrons:
             fixes = [
                 finding

@@ -156,7 +156,12 @@ class Reach:
 
     def _find_first(self, file: File, depth: int) -> Literal["header", "gpu code"] | None:
         lines = {fact.line for kind in _GPU_CODE for fact in file.of(kind)}
-        lines.update(f.line for f in file.of(kinds.Macro) if f.body and _SHORT.fullmatch(f.symbol))
+        lines.update(
+            fact.line
+            for fact in file.of(kinds.Macro)
+            # A copy of a toolkit header is skipped once the generated one has defined its guard.
+            if (_SHORT.fullmatch(fact.symbol) if fact.body else header.defines_guard(fact.symbol))
+        )
         lines -= file.sites.in_strings if file.sites else set()
         first_use = min(lines, default=None)
         for fact in file.of(kinds.Include):

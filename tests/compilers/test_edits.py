@@ -76,17 +76,33 @@ __global__ void k(half *h, nv_bfloat16 *b, int *a) {
   *h = max(h[1], h[2]), *b = max(b[1], b[2]), *a = max(*a, 0x1234abcd);
 }
 """,
+    "macros for pragmas and a trap": """
+#define UNROLL #pragma unroll 4  // As far as pays
+#define QUIET \\
+#pragma hd_warning_disable
+#define ABORT() asm("trap;")
+QUIET
+template <class T> __host__ __device__ T same(T a) { return a; }
+__global__ void k(int *a, int n) {
+  UNROLL
+  for (int i = 0; i < n; i++) a[i] = same(0x1234abcd);
+  if (!n) ABORT();
+}
+""",
+    "half functions for older GPUs, and PTX on halves": """
+#include <cuda_fp16.h>
+#if __CUDA_ARCH__ < 530
+__device__ inline __half hcos(__half a) { return __float2half(cosf(__half2float(a))); }
+#endif
+__global__ void k(__half *h, short *s, int *a) {
+  *h = hcos(*h), *a = 0x1234abcd;
+  asm("cvt.rni.sat.s8.f16 %0, %1;" : "=h"(s[0]) : "h"(s[1]));
+}
+""",
     "a function that Clang builds in": """
 static inline unsigned long __rdtsc() { return 1; }
 unsigned long now() { return __rdtsc(); }
 __global__ void k(int *a) { *a = 0x1234abcd; }
-""",
-    "a copy of the toolkit's vector types": """
-#ifndef __VECTOR_TYPES_H__
-#define __VECTOR_TYPES_H__
-struct float2 { float x, y; };
-#endif
-__global__ void k(int *a, float2 *f) { *a = 0x1234abcd, f->x = 1; }
 """,
     "a pointer's constraint in a macro, and the older shuffle": """
 #define POINTER "l"
@@ -313,6 +329,32 @@ def test_a_hip_path_that_waits_for_the_platforms_macro_is_taken(tmp_path, hipcc)
     porting.write_files(tmp_path, files)
     porting.port(tmp_path)
     run(tmp_path, hipcc, "-fsyntax-only", "a.cu", "b.cu")
+
+
+def test_a_copy_of_the_toolkits_vector_types_is_skipped(tmp_path, hipcc):
+    copy = """#ifndef __VECTOR_TYPES_H__
+#define __VECTOR_TYPES_H__
+#include <crt/host_defines.h>
+struct float2 { float x, y; };
+#endif
+"""
+    unit = '#include "copied/types.h"\n__global__ void k(float2 *a) { a->x = threadIdx.x; }\n'
+    porting.write_files(tmp_path, {"copied/types.h": copy, "a.cu": unit})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
+
+
+def test_a_shim_that_only_some_files_see_leaves_its_names_in_the_header(tmp_path, hipcc):
+    shim = """#include <cuda_runtime.h>
+#ifdef __HIPCC__
+#define cudaFree hipFree
+typedef hipStream_t cudaStream_t;
+#endif
+"""
+    use = "void drop(void *p, cudaStream_t) { cudaFree(p); }\n"
+    porting.write_files(tmp_path, {"a.cu": shim + use, "b.cu": use})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-Werror=macro-redefined", "-fsyntax-only", "a.cu", "b.cu")
 
 
 @pytest.mark.parametrize("rocm", ["6.2", "7.1"])

@@ -34,7 +34,7 @@ def find(code: Code, is_gpu: bool) -> Iterator[Fact]:
             and "__host__" not in function.qualifiers
         )
         end = max(template.end(), code.text.find(";", template.end(), template.end() + 20000))
-        if found := hardest_instruction(text, on_device):
+        if found := hardest_instruction(text, on_device or (is_gpu and code.in_macro(offset))):
             family, instruction = found
             yield kinds.Ptx(*code.at(offset, instruction, end=end), family)
         elif on_device and _MACRO.search(template[0]) and not _AMD.search(text):

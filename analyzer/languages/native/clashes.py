@@ -32,8 +32,13 @@ _GENERIC_HEAD = re.compile(r"(?m)^template\s*<\s*\w+\s+(\w+)\s*>[\w\s]*\b\1\s*\Z
 _ERROR_HANDLER = re.compile(
     r"\b(\w++)\s*+\(\s*+(?:const\s+)?(cudaError(?:_t)?|CUresult)\b[^(){};]*+\)"
 )
-# Clang builds these in, where GCC has them in a header that a project can do without.
-_BUILT_IN = ("__rdtsc", "_mm_pause", "_mm_prefetch", "_mm_lfence", "_mm_mfence", "_mm_sfence")
+# Projects define the first for older GPUs. Clang builds in the rest, where GCC has a header.
+_supplied_among = WordFilter(
+    re.compile(
+        r"h2?(?:sin|cos|(?:exp|log)(?:2|10)?|r?sqrt|rcp|ceil|floor|trunc|rint)|__h(?:max|min|abs)"
+        r"|__rdtsc|_mm_(?:pause|prefetch|[lms]fence)"
+    ).fullmatch
+)
 _DEFINITION = re.compile(r"\w+\s*\([^(){};]*\)(?=\s*(?:\{|OFFRAMP_PREFERRED))")
 _DECLARED = re.compile(r"(\s*noexcept|)[\s\\]*(?:(OFFRAMP_PREFERRED)|[{;])")
 
@@ -67,7 +72,11 @@ def _functions(code: Code) -> Iterator[re.Match[str]]:
     for offset, _ in code.find(_ATOMICS):
         if (match := _ATOMIC.match(code.text, offset)) and "template" not in code.before(offset):
             yield match
-    yield from filter(None, (_DEFINITION.match(code.text, at) for at, _ in code.find(_BUILT_IN)))
+    for offset, word in code.find(_supplied_among(code.words)):
+        head = code.before(offset)
+        may_clash = ("half" in head or "h" not in word[:3]) and "template" not in head
+        if may_clash and (match := _DEFINITION.match(code.text, offset)):
+            yield match
     # Clang has these as `__device__` templates.
     for offset, _ in code.find(("min", "max")) if "__device__" in code.words else ():
         match = _GENERIC.match(code.text, offset)

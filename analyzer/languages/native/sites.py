@@ -46,6 +46,7 @@ _STATUS_TYPES = (
     "cufftResult_t",
 )  # fmt: skip
 _SCOPED = re.compile(r"(\w+::)(\w+)")
+_PRAGMA_BODY = re.compile(r"\s*\w+\s+(#\s*pragma\s+((?:unroll|hd_|nv_)[\w ]*?))\s*")
 _CHEVRONS = re.compile(r"^<\s*<\s*<|>\s*>\s*>$")
 
 
@@ -65,6 +66,7 @@ def find(code: Code, facts: Sequence[Fact], embedded: Sequence[Fact]) -> Sites:
         endings=sorted(set(_ENDING.findall(code.text))),
         arch_values=list(_arch_values(code)),
         status_scopes=list(_status_scopes(code)),
+        pragmas=list(_pragmas(code)),
     )
 
 
@@ -126,6 +128,14 @@ def _status_scopes(code: Code) -> Iterator[tuple[Span, str]]:
         if match := _SCOPED.match(code.text, offset):
             start = offset - 2 * code.text.endswith("::", 0, offset)
             yield code.span(start, match.end(1)), match[2]
+
+
+def _pragmas(code: Code) -> Iterator[tuple[Span, str, str]]:
+    for directive in code.directives:
+        if directive.name == "define" and (match := _PRAGMA_BODY.fullmatch(directive.text)):
+            start = directive.end - len(directive.text)
+            span = code.span(start + match.start(1), start + match.end(1))
+            yield span, f'_Pragma("{match[2]}")', code.guard_at(directive.start)
 
 
 def _branch(code: Code, arm: Arm) -> Branch:

@@ -56,11 +56,16 @@ def is_needed(include: str, names: Iterable[str]) -> bool:
 
 
 def defines_guard(macro: str) -> bool:
-    return any(macro in row.guards for row in _table().values())
+    return macro in _guards()
 
 
 def is_brought_for(name: str) -> bool:
     return _any_needed_by().fullmatch(name) is not None
+
+
+@cache
+def _guards() -> set[str]:
+    return {macro for row in _table().values() for macro in row.guards}
 
 
 @cache

@@ -86,6 +86,13 @@ void copies_fill_what_they_do_not_read_with_zeros() {
     offramp_ptx_cp_async((size_t)to, (size_t)(from + 4), 4);
     CHECK(memcmp(to, "efgh\0", 5) == 0);
     CHECK(offramp_ptx_sub_f16x2(0x64036401, 0x64006400) == 0x42003c00);  // 1027 and 1025, less 1024
+    CHECK(offramp_ptx_add_f16(0x6800, 0x3c00) == 0x6800 && offramp_ptx_mul_f16(0x7bff, 0x4000) == 0x7c00);  // A tie, and an overflow
+    CHECK(offramp_ptx_max_f16x2(0x7e00bc00, 0xc0003c00) == 0xc0003c00 && offramp_ptx_min_f16(0x7e00, 0x3c00) == 0x3c00);  // NaN loses.
+    CHECK(offramp_ptx_ex2_approx_f16x2(0xfc004200) == 0x4800 && offramp_ptx_tanh_approx_f16(0xfc00) == 0xbc00);
+    CHECK(offramp_ptx_cvt_rn_f16x2_f32(1, -2) == 0x3c00c000);
+    CHECK(offramp_ptx_cvt_rni_sat_s8_f16(0x4100) == 2 && offramp_ptx_cvt_rni_sat_s8_f16(0xfc00) == -128 && offramp_ptx_cvt_rni_sat_s8_f16(0x7e00) == 0);
+    CHECK(offramp_ptx_bfind_shiftamt_u32(1) == 31 && offramp_ptx_bfind_shiftamt_u32(0) == ~0u);
+    CHECK(offramp_ptx_slct_s32_s32(1, 2, 0) == 1 && offramp_ptx_slct_u32_s32(1, 2, 0x80000000u) == 2);
     CHECK(!offramp_ptx_setp_ne_f32(NAN, 1) && offramp_ptx_setp_lt_s32(-1, 0) && !offramp_ptx_setp_lt_u32(-1, 0));
     CHECK(!offramp_ptx_setp_ne_f64(NAN, 1) && offramp_ptx_setp_lt_s64(-1, 0) && offramp_ptx_setp_gt_u64(1ull << 32, 1));
     CHECK(offramp_ptx_rcp_approx_ftz_f64(-1e-310) == -INFINITY && offramp_ptx_rsqrt_approx_ftz_f64(0.25) == 2);

@@ -323,6 +323,24 @@ OFFRAMP_DEVICE unsigned offramp_ptx_add_f16x2(unsigned a, unsigned b) { return o
 OFFRAMP_DEVICE unsigned offramp_ptx_sub_f16x2(unsigned a, unsigned b) { return offramp_each_half(a, b, 0, [](_Float16 x, _Float16 y, _Float16) { return x - y; }); }
 OFFRAMP_DEVICE unsigned offramp_ptx_mul_f16x2(unsigned a, unsigned b) { return offramp_each_half(a, b, 0, [](_Float16 x, _Float16 y, _Float16) { return x * y; }); }
 OFFRAMP_DEVICE unsigned offramp_ptx_fma_rn_f16x2(unsigned a, unsigned b, unsigned c) { return offramp_each_half(a, b, c, [](_Float16 x, _Float16 y, _Float16 z) { return __builtin_fmaf16(x, y, z); }); }
+OFFRAMP_DEVICE unsigned offramp_ptx_max_f16x2(unsigned a, unsigned b) { return offramp_each_half(a, b, 0, [](_Float16 x, _Float16 y, _Float16) { return (_Float16)fmaxf(x, y); }); }
+OFFRAMP_DEVICE unsigned offramp_ptx_min_f16x2(unsigned a, unsigned b) { return offramp_each_half(a, b, 0, [](_Float16 x, _Float16 y, _Float16) { return (_Float16)fminf(x, y); }); }
+OFFRAMP_DEVICE unsigned offramp_ptx_ex2_approx_f16x2(unsigned a) { return offramp_each_half(a, 0, 0, [](_Float16 x, _Float16, _Float16) { return (_Float16)exp2f(x); }); }
+OFFRAMP_DEVICE unsigned offramp_ptx_tanh_approx_f16x2(unsigned a) { return offramp_each_half(a, 0, 0, [](_Float16 x, _Float16, _Float16) { return (_Float16)tanhf(x); }); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_add_f16(unsigned short a, unsigned short b) { return offramp_ptx_add_f16x2(a, b); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_sub_f16(unsigned short a, unsigned short b) { return offramp_ptx_sub_f16x2(a, b); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_mul_f16(unsigned short a, unsigned short b) { return offramp_ptx_mul_f16x2(a, b); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_fma_rn_f16(unsigned short a, unsigned short b, unsigned short c) { return offramp_ptx_fma_rn_f16x2(a, b, c); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_max_f16(unsigned short a, unsigned short b) { return offramp_ptx_max_f16x2(a, b); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_min_f16(unsigned short a, unsigned short b) { return offramp_ptx_min_f16x2(a, b); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_ex2_approx_f16(unsigned short a) { return offramp_ptx_ex2_approx_f16x2(a); }
+OFFRAMP_DEVICE unsigned short offramp_ptx_tanh_approx_f16(unsigned short a) { return offramp_ptx_tanh_approx_f16x2(a); }
+OFFRAMP_DEVICE unsigned offramp_ptx_cvt_rn_f16x2_f32(float high, float low) { return (unsigned)offramp_ptx_cvt_rn_f16_f32(high) << 16 | offramp_ptx_cvt_rn_f16_f32(low); }
+OFFRAMP_DEVICE int offramp_ptx_cvt_rni_sat_s8_f16(unsigned short a) { return offramp_ptx_cvt_rni_sat_s8_f32(offramp_ptx_cvt_f32_f16(a)); }
+OFFRAMP_DEVICE unsigned offramp_ptx_bfind_shiftamt_u32(unsigned a) { return a ? __builtin_clz(a) : ~0u; }
+OFFRAMP_DEVICE unsigned offramp_ptx_slct_b32_s32(unsigned a, unsigned b, int c) { return c >= 0 ? a : b; }
+OFFRAMP_DEVICE unsigned offramp_ptx_slct_u32_s32(unsigned a, unsigned b, int c) { return c >= 0 ? a : b; }
+OFFRAMP_DEVICE int offramp_ptx_slct_s32_s32(int a, int b, int c) { return c >= 0 ? a : b; }
 OFFRAMP_DEVICE bool offramp_ptx_shfl_sync_idx_b32_p(int b, int c, unsigned) { return offramp_source_lane('i', b, c) >= 0; }
 OFFRAMP_DEVICE bool offramp_ptx_shfl_sync_up_b32_p(int b, int c, unsigned) { return offramp_source_lane('u', b, c) >= 0; }
 OFFRAMP_DEVICE bool offramp_ptx_shfl_sync_down_b32_p(int b, int c, unsigned) { return offramp_source_lane('d', b, c) >= 0; }
