@@ -219,7 +219,9 @@ class Signature(Fact):  # The function
         return self.written or "__host__"
 
 class Prototype(Signature): ...
-class FunctionBody(Signature): ...
+
+class FunctionBody(Signature):
+    is_inline: bool
 
 class MissingOverload(Fact):
     count: int  # Of arguments

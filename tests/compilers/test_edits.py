@@ -331,6 +331,21 @@ def test_a_hip_path_that_waits_for_the_platforms_macro_is_taken(tmp_path, hipcc)
     run(tmp_path, hipcc, "-fsyntax-only", "a.cu", "b.cu")
 
 
+def test_members_defined_outside_their_class_run_where_it_says(tmp_path, hipcc, nvcc):
+    marks = "#define ON_BOTH __host__ __device__ inline\n"
+    box = """#include "marks.h"
+struct Box { ON_BOTH Box(int a); ON_BOTH ~Box(); int x; };
+Box::Box(int a) : x(a) {}
+Box::~Box() { x = 0; }
+"""
+    unit = '#include "box.h"\n__global__ void k(int *a) { *a = Box(*a + 1).x; }\n'
+    porting.write_files(tmp_path, {"src/marks.h": marks, "src/box.h": box, "src/a.cu": unit})
+    before = instructions(nvcc, tmp_path)
+    porting.port(tmp_path)
+    assert instructions(nvcc, tmp_path) == before
+    run(tmp_path, hipcc, "-c", "src/a.cu")
+
+
 def test_a_copy_of_the_toolkits_vector_types_is_skipped(tmp_path, hipcc):
     copy = """#ifndef __VECTOR_TYPES_H__
 #define __VECTOR_TYPES_H__

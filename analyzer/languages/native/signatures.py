@@ -14,7 +14,9 @@ from analyzer.languages.native.code import Code, WordFilter
 from analyzer.languages.native.functions import Function
 from analyzer.spans import Span
 
-_PROTOTYPE = re.compile(r"[^(){}=;]*?\b(\w++)\s*\(([^(){};]*)\)\s*(const)?\s*;")
+_HEAD = r"[^(){}=;]*?(\boperator\s*(?:\(\)|[^\s\w(]+)|(?:~|\b)\w++)\s*\(([^(){};]*)\)\s*(const)?\s*"
+_PROTOTYPE = re.compile(f"{_HEAD};")
+_DEFINITION = re.compile(rf"{_HEAD}(?::(?!:)|\Z)")  # A constructor may go on to its members.
 _PARAMETER_NAME = re.compile(
     r"(?<=[\w*&>])(?:\s+|(?<=[*&]))(?!int\b|const\b)\w+\s*(?:=[^,]*)?(?=,|$)"
 )
@@ -43,10 +45,11 @@ _MEMBER_VALUE = re.compile(r"(?:^|;)\s*(?:float|double|int|unsigned|bool)\s+\w+\
 
 def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
     """Any header may reach nvcc, with macros for its qualifiers or the members of a template."""
-    yield from _prototypes(code)
+    yield from (prototypes := list(_prototypes(code)))
     if not for_nvcc:
-        for function in code.functions if ">::" in code.text else ():
-            if function.qualifiers.endswith(">::") and not MACRO.search(function.qualifiers):
+        member = "::" if prototypes else ">::"
+        for function in code.functions if member in code.text else ():
+            if function.qualifiers.endswith(member) and not MACRO.search(function.qualifiers):
                 yield from _definition(code, function)
         return
     templates = _templates(code) if _SPECIALISES.search(code.text) else {}
@@ -132,7 +135,8 @@ def _prototypes(code: Code) -> Iterator[Fact]:
         if match and not code.function_at(offset) and not code.in_macro(offset):
             qualifiers = code.before(offset) + code.text[offset : match.start(1)]
             if MACRO.findall(qualifiers) in ([], [word]) and "friend" not in qualifiers:
-                site, owner = code.at(match.start(1), match[1]), _enclosing_class(code, offset)
+                name, owner = "".join(match[1].split()), _enclosing_class(code, offset)
+                site = code.at(match.start(1), name)
                 signature, start = _signature(match[2], match[3]), code.before_text(offset)
                 written = _spaces(qualifiers) if word == "__device__" else word
                 yield kinds.Prototype(*site, owner, signature, written, start)
@@ -154,14 +158,17 @@ def _stands_alone(code: Code, function: Function) -> bool:
 
 
 def _definition(code: Code, function: Function) -> Iterator[Fact]:
-    head = _PROTOTYPE.match(code.text[function.start : function.body][:600] + ";")
+    head = _DEFINITION.match(code.text[function.start : function.body][:600])
     if head and "constexpr" not in function.qualifiers:
         owner = (
             _OWNER.search(function.qualifiers[-80:]) if "::" in function.qualifiers[-4:] else None
         )
         signature, spaces = _signature(head[2], head[3]), _spaces(function.qualifiers)
-        site, start = code.at(function.start, function.name), _start(code, function)
-        yield kinds.FunctionBody(*site, owner[1] if owner else "", signature, spaces, start)
+        site, start = code.at(function.start, "".join(head[1].split())), _start(code, function)
+        is_inline = "inline" in function.qualifiers
+        yield kinds.FunctionBody(
+            *site, owner[1] if owner else "", signature, spaces, start, is_inline
+        )
 
 
 def _unconstructed(code: Code, declared: re.Match[str]) -> tuple[kinds.Change, ...]:

@@ -93,15 +93,21 @@ def declarations(
         )
         and (
             "__device__" in prototype.written
-            or (not body.written and _means_both(repository, prototype.written))
+            or (not body.written and _means_both(repository, prototype.written, body))
         )
     ]
 
 
-def _means_both(repository: Repository, macro: str) -> bool:
-    """Whether it is `__host__ __device__` for nvcc, and nothing for other compilers."""
+def _means_both(repository: Repository, macro: str, function: kinds.FunctionBody) -> bool:
+    """Whether it is `__host__ __device__` for nvcc, and nothing for other compilers.
+
+    It may add `inline`, unless the definition would then have that word twice.
+    """
+    ignored = set() if function.is_inline else {"inline", "__inline__", "__forceinline__"}
     bodies = (fact.body for _, fact in repository.derive(definitions).get(macro, ()))
-    return {" ".join(sorted(body.split())) for body in bodies} - {""} == {"__device__ __host__"}
+    return {frozenset(body.split()) - ignored for body in bodies} - {frozenset()} == {
+        frozenset(_SPACES)
+    }
 
 
 def _prototypes(
