@@ -12,7 +12,9 @@ _vectors_among = WordFilter(re.compile(VECTOR).fullmatch)
 _VECTOR_LIST = re.compile(r"\w+\s+\w+\s*(?P<bounds>(?:\[[^][;]*\]\s*)*)(?P<equals>=\s*)?\{")
 _NUMBER = re.compile(r"-?\.?\d[\w.]*")
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[fFuUlL]*")
-_RESTRICTS_A_VALUE = re.compile(r"\w+[ \t]*(?=(?:\s*[\w:]+){0,4}\s*\*)")
+_RESTRICTS_A_VALUE = re.compile(r"\w+[ \t]*(?=(?:\s*[\w:]+){0,4}\s*\*|(?:\s*[\w:]++){2,4}\s*\[)")
+_SHARED_AND_DEVICE = re.compile(r"__device__[ \t]+(?=__shared__\b)")
+_LASTS = re.compile(r"\b(?:static|extern)\b")
 _AFTER_POINTER = re.compile(r"[*&]\s*(?:(?:const|volatile)\s+)*$")
 _ALIGNAS = re.compile(r"alignas\s*\((?:[^()\n]|\([^()\n]*\))*\)[ \t]*(?=[A-Za-z_])")
 _INDEX_COPY = re.compile(r"uint3[\s&]+\w+\s*[=(]\s*(threadIdx|blockIdx|blockDim|gridDim)\s*[;,)]")
@@ -66,6 +68,10 @@ def _qualifiers(code: Code) -> Iterator[Fact]:
         if match and not _AFTER_POINTER.search(code.text[max(0, offset - 40) : offset]):
             # nvcc ignores it there, so moving it behind the star would change what nvcc emits.
             yield kinds.MisplacedQualifier(*code.at(offset, word), (_removal(code, match),))
+    for match in _SHARED_AND_DEVICE.finditer(code.text) if "__shared__" in code.words else ():
+        if code.function_at(match.start()) and not _LASTS.search(code.statement(match.start())):
+            site = code.at(match.start(), "__device__")
+            yield kinds.MisplacedQualifier(*site, (_removal(code, match),))
     for offset, word in code.find(("alignas",)):
         before, match = code.before(offset).lstrip(), _ALIGNAS.match(code.text, offset)
         if match and _STORED.fullmatch(before):
