@@ -69,11 +69,13 @@ def test_ptx_that_a_program_writes_is_a_rewrite(scan, path, text, rules):
 
 
 def test_the_patch_defines_the_guards_that_it_is_credited_with(scan):
-    helper = under("defined(__DRIVER_TYPES_H__)", "") + under("defined(__VECTOR_TYPES_H__)", "")
-    report = scan({"a.cu": f"#include <cuda_runtime.h>\n{helper}"})
+    macros = ("__DRIVER_TYPES_H__", "__VECTOR_TYPES_H__", "__CUDA_FP16_H__")
+    helper = "".join(under(f"defined({macro})", "") for macro in macros)
+    report = scan({"a.cu": f"#include <cuda_runtime.h>\n#include <cuda_fp16.h>\n{helper}"})
     guards = [f for f in report.files[0].findings if f.rule == "toolkit-guard"]
-    assert [guard.patch for guard in guards] == ["safe", None]
-    assert "#define __DRIVER_TYPES_H__" in "".join(report.generated.values())
+    assert [guard.patch for guard in guards] == ["safe", "safe", None]
+    generated = "".join(report.generated.values())
+    assert [f"#define {macro}" in generated for macro in macros] == [True, True, False]
 
 
 def test_a_library_constant_that_the_file_defines_is_its_own(scan):
