@@ -32,13 +32,13 @@ _GENERIC_HEAD = re.compile(r"(?m)^template\s*<\s*\w+\s+(\w+)\s*>[\w\s]*\b\1\s*\Z
 _ERROR_HANDLER = re.compile(
     r"\b(\w++)\s*+\(\s*+(?:const\s+)?(cudaError(?:_t)?|CUresult)\b[^(){};]*+\)"
 )
-# Projects define the first for older GPUs. Clang builds in the rest, where GCC has a header.
-_supplied_among = WordFilter(
-    re.compile(
-        r"h2?(?:sin|cos|(?:exp|log)(?:2|10)?|r?sqrt|rcp|ceil|floor|trunc|rint)|__h(?:max|min|abs)"
-        r"|__rdtsc|_mm_(?:pause|prefetch|[lms]fence)"
-    ).fullmatch
+# Projects define these for older GPUs.
+_HALF_MATHS = re.compile(
+    r"h2?(?:sin|cos|(?:exp|log)(?:2|10)?|r?sqrt|rcp|ceil|floor|trunc|rint)|__h(?:max|min|abs)"
 )
+# Clang builds these in, where GCC has a header that a project can do without.
+_BUILT_IN = r"__rdtsc|_mm_(?:pause|prefetch|[lms]fence)"
+_supplied_among = WordFilter(re.compile(f"{_HALF_MATHS.pattern}|{_BUILT_IN}").fullmatch)
 _DEFINITION = re.compile(r"\w+\s*\([^(){};]*\)(?=\s*(?:\{|OFFRAMP_PREFERRED))")
 _DECLARED = re.compile(r"(\s*noexcept|)[\s\\]*(?:(OFFRAMP_PREFERRED)|[{;])")
 
@@ -74,7 +74,7 @@ def _functions(code: Code) -> Iterator[re.Match[str]]:
             yield match
     for offset, word in code.find(_supplied_among(code.words)):
         head = code.before(offset)
-        may_clash = ("half" in head or "h" not in word[:3]) and "template" not in head
+        may_clash = ("half" in head or not _HALF_MATHS.fullmatch(word)) and "template" not in head
         if may_clash and (match := _DEFINITION.match(code.text, offset)):
             yield match
     # Clang has these as `__device__` templates.

@@ -105,9 +105,8 @@ def _means_both(repository: Repository, macro: str, function: kinds.FunctionBody
     """
     ignored = set() if function.is_inline else {"inline", "__inline__", "__forceinline__"}
     bodies = (fact.body for _, fact in repository.derive(definitions).get(macro, ()))
-    return {frozenset(body.split()) - ignored for body in bodies} - {frozenset()} == {
-        frozenset(_SPACES)
-    }
+    meanings = [words for body in bodies if (words := set(body.split()) - ignored)]
+    return bool(meanings) and all(words == _SPACES for words in meanings)
 
 
 def _prototypes(
