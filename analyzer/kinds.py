@@ -205,6 +205,7 @@ class MacroSpecialisation(Respelling):  # Of a template that a macro may qualify
     macro: str
     written: str  # Its own `__host__` or `__device__`, if any
 
+class DeviceConstructor(Respelling): ...  # The type, where host code makes one
 class SharedObject(Respelling): ...  # The type of a `__shared__` variable
 class ConstructedType(Fact): ...  # A type whose default constructor does something
 

@@ -83,3 +83,5 @@ class Sites(Struct, frozen=True, array_like=True):
     """Each `cudaError::` or the like, with the status code that follows it."""
     pragmas: list[tuple[Span, str, str]] = []
     """Each `#pragma` that is a macro's body, with the `_Pragma` that Clang needs and its guard."""
+    header_tests: list[tuple[Span, str]] = []
+    """Each `__has_include`, with the header that it asks for."""

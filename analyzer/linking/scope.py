@@ -40,6 +40,8 @@ def assign_scopes(repository: Repository) -> None:
     own, vendored, generated = map(matcher, (config.own, config.vendored, config.generated))
     copies = tuple(m[1] or m[2] for path in repository.files if (m := _LIBRARY_COPY.match(path)))
     submodules = tuple(f"{fact.symbol}/" for _, fact in repository.facts(kinds.Submodule))
+    # A Julia package keeps its own native code in `deps/`.
+    own_deps = "deps" if "Project.toml" in repository.files else ""
     homes = {}
     marked = {file for file, _ in repository.facts(kinds.Generated)}
     for path, file in repository.files.items():
@@ -51,7 +53,7 @@ def assign_scopes(repository: Repository) -> None:
             file.scope = "generated"
         elif path.startswith(copies) or _is_toolkit_header(file):
             file.scope = "vendored"
-        elif _is_vendors(file.folder) or path.startswith(submodules):
+        elif _is_vendors(file.folder.removeprefix(own_deps)) or path.startswith(submodules):
             file.scope = "vendored"
             if file not in marked:
                 homes[path] = _home(path, submodules)

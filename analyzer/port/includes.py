@@ -7,12 +7,13 @@ from analyzer import kinds
 from analyzer.linking.includes import closure, forward
 from analyzer.linking.repository import File, Repository
 from analyzer.port import header, layout
-from analyzer.port.draft import Draft, end_of
+from analyzer.port.draft import Draft, end_of, start_of
 from analyzer.port.reach import Reach
 from analyzer.report import Edit
 from analyzer.spans import Span
 
-_ON_HIP = "#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)\n"
+_HIP = "defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)"
+_ON_HIP = f"#if {_HIP}\n"
 _RULES = (
     "api-",
     "header-missing",
@@ -43,6 +44,14 @@ class Includes:
             ]
         fixes = self._draft.findings_at(file, range(fact.line, fact.line + 1), _RULES)
         self._draft.add(file, edits, fixes)
+
+    def pass_tests(self, file: File) -> None:
+        """A `__has_include` of a header that the file now has a stand-in for must hold on HIP."""
+        redirected = {fact.symbol for fact in self._reach.redirects(file)}
+        for span, name in file.sites.header_tests if file.sites else ():
+            if name in redirected:
+                edits = [Edit(start_of(span), "("), Edit(end_of(span), f" || {_HIP})")]
+                self._draft.add(file, edits)
 
     def add_at_top(
         self, file: File, needs_header: bool, needs_macros: bool, tests_a_switch: bool

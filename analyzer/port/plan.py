@@ -131,3 +131,4 @@ class _Planner:
             )
             for fact in self.reach.redirects(file):
                 includes.redirect(file, fact)
+            includes.pass_tests(file)

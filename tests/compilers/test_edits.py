@@ -277,6 +277,49 @@ __global__ void k(unsigned *a) {
   assert(a);
 }
 """,
+    "a member's macro that is made of others": """
+#define QUICK inline
+#ifdef __CUDACC__
+#define ON_BOTH QUICK __host__ __device__
+#else
+#define ON_BOTH inline __attribute__((always_inline))
+#endif
+struct Box { ON_BOTH int code(); };
+int Box::code() { return 0x1234abcd; }
+__global__ void k(int *a) { *a = Box().code(); }
+""",
+    "keywords that are taken back after the host's compiler": """
+#ifndef __CUDACC__
+#define __device__
+#endif
+__device__ int code() { return 0x1234abcd; }
+#ifndef __CUDACC__
+#undef __device__
+#endif
+__device__ int same() { return code(); }
+__global__ void k(int *a) { *a = same(); }
+""",
+    "a test for a toolkit header": """
+#if __has_include(<cuda_fp16.h>) && !defined(NO_HALF)
+#include <cuda_fp16.h>
+#define CODE 0x1234abcd
+#else
+#define CODE 1
+#endif
+__global__ void k(int *a) { *a = CODE; }
+""",
+    "what Clang refuses unless told otherwise": """
+enum Mode { OFF, ON };
+constexpr Mode unknown = (Mode)7;
+struct Pair { int x; __device__ static int get(Pair *p) { return p->x; } };
+template <class T> __device__ int read(T *p) { return T::template get(p); }
+constexpr int never(int x) { return rand() + x; }
+__device__ int early(int *a) { if (!a) return; return *a; }
+__global__ void k(int *a, bool *b) {
+  (*b)++, a[1] = unknown, a[2] = Pair::get(&Pair()), a[3] = early(a);
+  *a = 0x1234abcd;
+}
+""",
     "ptx": """
 #define LANE(lane) asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane))
 __global__ void k(unsigned *a, double *b) {

@@ -13,6 +13,7 @@ from analyzer.languages import ptx_text
 from analyzer.languages.native import (
     assembly,
     calls,
+    constructors,
     dialect,
     flow,
     idioms,
@@ -26,6 +27,7 @@ from analyzer.languages.native import (
     spellings,
     structure,
     toolkit,
+    vectors,
     warps,
 )
 from analyzer.languages.native.code import Code
@@ -67,7 +69,8 @@ def _facts(code: Code, language: str) -> Iterator[Fact]:
     yield from dialect.find(code, for_nvcc)
     yield from signatures.find(code, for_nvcc)
     if for_nvcc:
-        yield from spellings.find(code)
+        for reader in (vectors, spellings, constructors):
+            yield from reader.find(code)
 
 
 def _embedded(code: Code) -> Iterator[Fact]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from analyzer.languages.native.code import Code, WordFilter
-from analyzer.languages.native.spellings import VECTOR
+from analyzer.languages.native.vectors import VECTOR
 from analyzer.sites import Overload
 
 _VECTOR = rf"(?:{VECTOR}|cu(?:fft)?(?:Float|Double)?Complex)"

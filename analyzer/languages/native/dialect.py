@@ -8,8 +8,7 @@ from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.languages.lines import at
 from analyzer.languages.native.code import Code
-from analyzer.languages.native.functions import Function
-from analyzer.languages.native.signatures import MACRO
+from analyzer.languages.native.functions import Function, macros_in
 from analyzer.languages.native.variables import declaration, plain
 
 _OPEN_TEMPLATE = re.compile(r"(?:^|[^<\w])\w+<[\w\s,:*+/.-]*$")
@@ -201,7 +200,7 @@ def _host_maths(code: Code) -> Iterator[Fact]:
 
 def _on_host(code: Code, function: Function) -> bool:
     """A macro before the name may mean `__device__`, and so may a declaration in a class."""
-    may_be_device = MACRO.search(function.qualifiers) or "constexpr" in function.qualifiers
+    may_be_device = macros_in(function.qualifiers) or "constexpr" in function.qualifiers
     if function.is_device or may_be_device or function.qualifiers.rstrip().endswith("::"):
         return False
     body = code.text[function.body : min(function.end, function.body + 20_000)]

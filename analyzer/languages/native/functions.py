@@ -14,6 +14,8 @@ _CALL = re.compile(
     r"\s*+(?:<[^()]{0,200}>\s*)?\("
 )
 _NOT_A_NAME = re.compile(r"__\w+__$|__declspec|decltype|alignas|noexcept|requires|sizeof|enable_if")
+_MACRO = re.compile(r"\b(?:_*[A-Z][A-Z0-9_]+|__(?!(?:host|device|(?:force|no)?inline)__)\w+)\b")
+_TEMPLATE_PARAMETERS = re.compile(r"template\s*<((?:[^<>]|<[^<>]*+>){1,500}+)>")
 _STATEMENTS = frozenset(("if", "for", "while", "switch", "catch"))
 _LONGEST_HEAD = 4000
 
@@ -35,6 +37,14 @@ class Function(NamedTuple):
     @property
     def is_device(self) -> bool:
         return self.is_kernel or "__device__" in self.qualifiers
+
+
+def macros_in(qualifiers: str) -> set[str]:
+    """The words before a function's name that may stand for `__device__`."""
+    if macros := set(_MACRO.findall(qualifiers)):
+        for parameters in _TEMPLATE_PARAMETERS.findall(qualifiers):
+            macros -= set(_MACRO.findall(parameters))
+    return macros
 
 
 def find(text: str) -> list[Function]:

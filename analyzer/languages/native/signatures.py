@@ -1,4 +1,4 @@
-"""Where functions say that they run, and which types need constructing.
+"""Where functions say that they run.
 
 nvcc merges the `__host__` and `__device__` of a function's declarations. To Clang they are part
 of its signature.
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.languages.native.code import Code, WordFilter
-from analyzer.languages.native.functions import Function
+from analyzer.languages.native.functions import Function, macros_in
 from analyzer.spans import Span
 
 _HEAD = r"[^(){}=;]*?(\boperator\s*(?:\(\)|[^\s\w(]+)|(?:~|\b)\w++)\s*\(([^(){};]*)\)\s*(const)?\s*"
@@ -20,27 +20,24 @@ _DEFINITION = re.compile(rf"{_HEAD}(?::(?!:)|\Z)")  # A constructor may go on to
 _PARAMETER_NAME = re.compile(
     r"(?<=[\w*&>])(?:\s+|(?<=[*&]))(?!int\b|const\b)\w+\s*(?:=[^,]*)?(?=,|$)"
 )
-_CLASS = re.compile(r"\b(?:struct|class)\s+(?:__\w+__\s*\(\w+\)\s*)?(\w+)[^;(){}<>]*\{")
+CLASS = re.compile(r"\b(?:struct|class)\s+(?:__\w+__\s*\(\w+\)\s*)?(\w+)[^;(){}<>]*\{")
 _OWNER = re.compile(r"(\w+)\s*(?:<[^<>]*>)?\s*::\s*$")
-MACRO = re.compile(r"\b(?:_*[A-Z][A-Z0-9_]+|__(?!(?:host|device|(?:force|no)?inline)__)\w+)\b")
-"""A word before a function's name that may stand for `__device__`."""
 _marks_among = WordFilter(
     re.compile(r"(?=[A-Z_]+$)\w*?(?:HOST|DEV|CUDA|GPU|FUNC|CALLABLE|HD|BOTH|HYBRID)").match
 )
 _SPECIALISES = re.compile(r"template\s*<\s*>")
+_INSTANTIATION = re.compile(
+    r"template\s+(?!class\b|struct\b)(?P<head>\w[\w\s*&:]{0,200}?[\s*&])(?P<name>\w++)\s*"
+    r"(?:<[^;(){}]{0,200}>\s*)?\([^;{}]{0,600}\)\s*;"
+)
 _TEMPLATE = re.compile(
     r"\btemplate\s*<(?!\s*>)((?:[^<>;{}]|<(?:[^<>;{}]|<[^<>;{}]*+>)*+>){1,500}+)>"
     r"([^;{}()]{0,300}?)\b(\w++)\s*\("
 )
-_SHARED_OBJECT = re.compile(
-    r"__shared__\s+(?P<type>([A-Za-z_][\w:]*)(?:<[^;(){}\n]*>)?)\s+(?P<name>\w+)\s*"
-    r"(?P<bounds>(?:\[[^][;,]*\])*)(?=[\[;])"
-)
 _BEFORE_QUALIFIERS = re.compile(
-    r'(?:\s|template\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>|extern\s*""|\[\[.*?\]\])*+'
+    r'(?:\s|template\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>|extern\s*""|\[\[.*?\]\]'
+    r"|(?:public|protected|private)\s*:)*+"
 )
-_CONSTRUCTS = re.compile(r"\s*\(\s*(?:[^(),=]+=[^()]*)?\)\s*(?::(?!:)|\{\s*[^\s}])")
-_MEMBER_VALUE = re.compile(r"(?:^|;)\s*(?:float|double|int|unsigned|bool)\s+\w+\s*=")
 
 
 def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
@@ -49,13 +46,15 @@ def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
     if not for_nvcc:
         member = "::" if prototypes else ">::"
         for function in code.functions if member in code.text else ():
-            if function.qualifiers.endswith(member) and not MACRO.search(function.qualifiers):
+            if function.qualifiers.endswith(member) and not macros_in(function.qualifiers):
                 yield from _definition(code, function)
         return
-    templates = _templates(code) if _SPECIALISES.search(code.text) else {}
+    needs_templates = _SPECIALISES.search(code.text) or _INSTANTIATION.search(code.text)
+    templates = _templates(code) if needs_templates else {}
+    yield from _instantiations(code, templates)
     yield from _wider_specialisations(code, templates)
     for function in code.functions:
-        if function.is_kernel or MACRO.search(function.qualifiers):
+        if function.is_kernel or macros_in(function.qualifiers):
             continue
         if _SPECIALISES.search(function.qualifiers):
             if len(found := templates.get(function.name, set())) == 1:
@@ -63,14 +62,13 @@ def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
             continue
         if not function.name.isupper() and _stands_alone(code, function):
             yield from _definition(code, function)
-    yield from _objects(code)
 
 
 def _templates(code: Code) -> dict[str, set[tuple[str, tuple[str, ...]]]]:
     """By name, the spaces and the macros of each function template, defined or only declared."""
     templates: dict[str, set[tuple[str, tuple[str, ...]]]] = {}
     for parameters, qualifiers, name in _TEMPLATE.findall(code.text):
-        macros = set(MACRO.findall(qualifiers)).difference(MACRO.findall(parameters))
+        macros = macros_in(qualifiers) - macros_in(parameters)
         templates.setdefault(name, set()).add((_spaces(qualifiers), tuple(sorted(macros))))
     return templates
 
@@ -79,7 +77,7 @@ def _specialisation(
     code: Code, function: Function, spaces: str, macros: tuple[str, ...]
 ) -> Iterator[Fact]:
     """`spaces` and `macros` are its template's."""
-    site, start = code.at(function.start, function.name), _start(code, function)
+    site, start = code.at(function.start, function.name), qualifier_place(code, function)
     written = _spaces(function.qualifiers)
     if absent := [space for space in spaces.split() if space not in written]:
         if "__device__" in spaces and not macros:
@@ -88,6 +86,19 @@ def _specialisation(
         # Where it names no space, a host compiler may read it, and knows only the macro.
         word = {"__host__": "__device__", "__device__": "__host__"}.get(written, macros[0])
         yield kinds.MacroSpecialisation(*site, ((start, f"{word} "),), macros[0], written)
+
+
+def _instantiations(
+    code: Code, templates: dict[str, set[tuple[str, tuple[str, ...]]]]
+) -> Iterator[Fact]:
+    """Those that name no space, of a `__device__` template."""
+    for match in _INSTANTIATION.finditer(code.text) if templates else ():
+        found = templates.get(match["name"], set())
+        spaces, macros = min(found) if len(found) == 1 else ("", ())
+        is_bare = not (_spaces(match["head"]) or macros_in(match["head"]))
+        if is_bare and "__device__" in spaces and not macros:
+            change = code.before_text(match.start("head")), f"{spaces} "
+            yield kinds.BareSpecialisation(*code.at(match.start("name"), match["name"]), (change,))
 
 
 def _wider_specialisations(
@@ -118,7 +129,8 @@ def _spaces(qualifiers: str) -> str:
     return " ".join(word for word in ("__host__", "__device__") if word in qualifiers)
 
 
-def _start(code: Code, function: Function) -> Span:
+def qualifier_place(code: Code, function: Function) -> Span:
+    """Where another `__host__` or `__device__` can go."""
     skipped = _BEFORE_QUALIFIERS.match(function.qualifiers)
     first = function.start - len(function.qualifiers)
     return code.before_text(first + (skipped.end() if skipped else 0))
@@ -134,7 +146,7 @@ def _prototypes(code: Code) -> Iterator[Fact]:
         match = _PROTOTYPE.match(code.text, offset + len(word), offset + 600)
         if match and not code.function_at(offset) and not code.in_macro(offset):
             qualifiers = code.before(offset) + code.text[offset : match.start(1)]
-            if MACRO.findall(qualifiers) in ([], [word]) and "friend" not in qualifiers:
+            if macros_in(qualifiers) <= {word} and "friend" not in qualifiers:
                 name, owner = "".join(match[1].split()), _enclosing_class(code, offset)
                 site = code.at(match.start(1), name)
                 signature, start = _signature(match[2], match[3]), code.before_text(offset)
@@ -144,7 +156,7 @@ def _prototypes(code: Code) -> Iterator[Fact]:
 
 def _enclosing_class(code: Code, offset: int) -> str:
     before = code.text[max(0, offset - 8000) : offset]
-    for opening in reversed(list(_CLASS.finditer(before))[-5:]):
+    for opening in reversed(list(CLASS.finditer(before))[-5:]):
         rest = before[opening.end() :]
         if rest.count("{") == rest.count("}") and "\n};" not in rest:
             return opening[1]
@@ -164,34 +176,11 @@ def _definition(code: Code, function: Function) -> Iterator[Fact]:
             _OWNER.search(function.qualifiers[-80:]) if "::" in function.qualifiers[-4:] else None
         )
         signature, spaces = _signature(head[2], head[3]), _spaces(function.qualifiers)
-        site, start = code.at(function.start, "".join(head[1].split())), _start(code, function)
+        site, start = (
+            code.at(function.start, "".join(head[1].split())),
+            qualifier_place(code, function),
+        )
         is_inline = "inline" in function.qualifiers
         yield kinds.FunctionBody(
             *site, owner[1] if owner else "", signature, spaces, start, is_inline
         )
-
-
-def _unconstructed(code: Code, declared: re.Match[str]) -> tuple[kinds.Change, ...]:
-    """The macro makes the name a reference, which a lambda that captures by value would copy."""
-    start, end = declared.start("type"), declared.end()
-    function = code.function_at(start)
-    is_plain = code.text[end] == ";" and "\n" not in declared[0]
-    if not (function and is_plain) or code.text.find("[=", end, function.end) >= 0:
-        return ()
-    arguments = ", ".join(declared.group("name", "bounds", "type"))
-    return ((code.span(start, end), f"OFFRAMP_RAW({arguments})"),)
-
-
-def _objects(code: Code) -> Iterator[Fact]:
-    for offset, _ in code.find(("__shared__",)):
-        match = _SHARED_OBJECT.match(code.text, offset)
-        if match and "extern" not in code.before(offset):
-            site = code.at(match.start(2), match[2].rpartition(":")[2])
-            yield kinds.SharedObject(*site, _unconstructed(code, match))
-    for offset, _ in code.find(("struct", "class")):
-        if not (opening := _CLASS.match(code.text, offset)):
-            continue
-        body = code.text[opening.end() : opening.end() + 2000].partition("};")[0]
-        has_constructor = any(map(_CONSTRUCTS.match, body.split(f" {opening[1]}")[1:]))
-        if has_constructor or _MEMBER_VALUE.search(re.split("[{(]", body)[0]):
-            yield kinds.ConstructedType(*code.at(opening.start(1), opening[1]))

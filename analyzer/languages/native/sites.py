@@ -47,6 +47,7 @@ _STATUS_TYPES = (
 )  # fmt: skip
 _SCOPED = re.compile(r"(\w+::)(\w+)")
 _PRAGMA_BODY = re.compile(r"\s*\w+\s+(#\s*pragma\s+((?:unroll|hd_|nv_)[\w ]*?))\s*")
+_HAS_INCLUDE = re.compile(r'__has_include\s*\(\s*[<"]([\w./]+)[>"]\s*\)')
 _CHEVRONS = re.compile(r"^<\s*<\s*<|>\s*>\s*>$")
 
 
@@ -67,6 +68,7 @@ def find(code: Code, facts: Sequence[Fact], embedded: Sequence[Fact]) -> Sites:
         arch_values=list(_arch_values(code)),
         status_scopes=list(_status_scopes(code)),
         pragmas=list(_pragmas(code)),
+        header_tests=list(_header_tests(code)),
     )
 
 
@@ -138,6 +140,17 @@ def _pragmas(code: Code) -> Iterator[tuple[Span, str, str]]:
             yield span, f'_Pragma("{match[2]}")', code.guard_at(directive.start)
 
 
+def _header_tests(code: Code) -> Iterator[tuple[Span, str]]:
+    """Not in an `#if` that provides for another vendor by itself."""
+    for arm in code.arms:
+        if "__has_include" in arm.condition and not any(
+            OTHER_VENDOR.search(other.condition.upper()) for other in arm.chain[:20]
+        ):
+            start, end = code.source.offsets(code.directive_span(arm.start, arm.body))
+            for test in _HAS_INCLUDE.finditer(code.source.text, start, end):
+                yield code.source.span(*test.span()), test[1]
+
+
 def _branch(code: Code, arm: Arm) -> Branch:
     span = code.directive_span(arm.start, arm.body)
     start, end = code.source.offsets(span)
@@ -156,7 +169,7 @@ def _content(code: Code, arm: Arm) -> str:
         return "error"
     if "_Pragma" in body or "#pragma" in body or (directives == {"pragma"} and not body.strip()):
         return "pragmas"
-    if "define" in directives and ";" not in body:
+    if not directives.isdisjoint(("define", "undef")) and ";" not in body:
         return "macros"
     return "code" if body.strip() else "nothing"
 

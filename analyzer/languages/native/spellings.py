@@ -5,13 +5,8 @@ from collections.abc import Iterator
 
 from analyzer import kinds
 from analyzer.facts import Fact
-from analyzer.languages.native.code import Code, WordFilter
+from analyzer.languages.native.code import Code
 
-VECTOR = r"(?:u?(?:char|short|int|long|longlong)|float|double)[1-4]"
-_vectors_among = WordFilter(re.compile(VECTOR).fullmatch)
-_VECTOR_LIST = re.compile(r"\w+\s+\w+\s*(?P<bounds>(?:\[[^][;]*\]\s*)*)(?P<equals>=\s*)?\{")
-_NUMBER = re.compile(r"-?\.?\d[\w.]*")
-_ZERO = re.compile(r"(?:0+\.?0*|\.0+)[fFuUlL]*")
 _RESTRICTS_A_VALUE = re.compile(r"\w+[ \t]*(?=(?:\s*[\w:]+){0,4}\s*\*|(?:\s*[\w:]++){2,4}\s*\[)")
 _SHARED_AND_DEVICE = re.compile(r"__device__[ \t]+(?=__shared__\b)")
 _LASTS = re.compile(r"\b(?:static|extern)\b")
@@ -23,7 +18,6 @@ _STORED = re.compile(r".*\b__(?:shared|constant|device)__\b(?!.*\b(?:struct|unio
 
 
 def find(code: Code) -> Iterator[Fact]:
-    yield from _vector_lists(code)
     yield from _qualifiers(code)
     yield from _index_copies(code)
     for launch in _LAUNCH.finditer(code.text):
@@ -31,27 +25,6 @@ def find(code: Code) -> Iterator[Fact]:
             if (item := code.text[start:end].lstrip()).startswith("{"):
                 named = code.before_text(end - len(item)), "dim3"
                 yield kinds.BracedLaunch(*code.at(end - len(item), "{", until=end), (named,))
-
-
-def _vector_lists(code: Code) -> Iterator[Fact]:
-    """CUDA's vectors are plain structs, so the members that a list leaves out are zero."""
-    for offset, word in code.find(_vectors_among(code.words)):
-        if not (head := _VECTOR_LIST.match(code.text, offset)):
-            continue
-        end = code.item_ranges(head.end(), head.end() + 300)[-1][1]
-        items = [item for item in code.split(head.end(), end) if item]
-        if not items or code.text[end : end + 1] != "}" or code.directive_names(offset, end):
-            continue
-        if len(items) == 1 and not (_NUMBER.fullmatch(items[0]) and head["equals"]):
-            continue  # It may copy another vector.
-        if len(items) == 1 and _ZERO.fullmatch(items[0]):
-            edit = code.span(head.end(), end), ""
-        elif not head["bounds"] and (absent := int(word[-1]) - len(items)) > 0:
-            last = head.end() + len(code.text[head.end() : end].rstrip().rstrip(","))
-            edit = code.after_text(last), ", 0" * absent
-        else:
-            continue
-        yield kinds.ShortVectorList(*code.at(offset, word), (edit,))
 
 
 def _index_copies(code: Code) -> Iterator[Fact]:

@@ -8,10 +8,17 @@ from analyzer.port.header.includes import MAIN, RUNTIME, file_for, is_needed, st
 
 _STANDARD = """\
 #ifdef __HIP__
-// nvcc accepts these, where clang stops by default.
+// nvcc accepts these, where clang stops by default. Not every clang knows each.
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Waddress-of-temporary"
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+#pragma clang diagnostic ignored "-Wincrement-bool"
+#pragma clang diagnostic ignored "-Winvalid-constexpr"
+#pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
 #pragma clang diagnostic ignored "-Wregister"
 #pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
+#pragma clang diagnostic ignored "-Wreturn-mismatch"
 // CUDA's error codes may be ignored, and HIP's ask to be read.
 #pragma clang diagnostic ignored "-Wunused-value"
 #elif defined(__GNUC__)

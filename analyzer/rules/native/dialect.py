@@ -14,6 +14,10 @@ from analyzer.rules.native.api import declared_names
 
 _SPECIALISATION = "This specialisation of {} must run wherever its template does."
 _SPACES = {"__host__", "__device__"}
+_INLINE = {
+    "inline", "__inline", "__inline__", "__forceinline", "__forceinline__",
+    "__attribute__((always_inline))",
+}  # fmt: skip
 _LONGEST_CHAIN = 4
 # Each message is completed by the fact's symbol.
 _REFUSED: dict[type[Fact], tuple[str, str]] = {
@@ -36,6 +40,9 @@ _REFUSED: dict[type[Fact], tuple[str, str]] = {
     kinds.BracedLaunch: ("launch-braces", "Clang takes no bare {} in a launch's brackets."),
     kinds.MisplacedQualifier: ("misplaced-qualifier", "Clang refuses {} in this position."),
     kinds.BareSpecialisation: ("execution-space", _SPECIALISATION),
+    kinds.DeviceConstructor: (
+        "execution-space", "Host code makes a {} here, and its constructors are __device__ alone."
+    ),
 }  # fmt: skip
 
 
@@ -58,7 +65,7 @@ def specialisation(fact: kinds.MacroSpecialisation, case: Case) -> Ruling | None
 def _expansion(repository: Repository, word: str, depth: int = 0) -> set[str]:
     """Every word that a macro may stand for, in any build."""
     found = repository.derive(definitions).get(word)
-    if not found or word in _SPACES or depth == _LONGEST_CHAIN:
+    if not found or word in _SPACES | _INLINE or depth == _LONGEST_CHAIN:
         return {word}
     parts = {part for _, fact in found[:10] for part in fact.body.split()[:6]}
     return {each for part in parts for each in _expansion(repository, part, depth + 1)}
@@ -103,9 +110,12 @@ def _means_both(repository: Repository, macro: str, function: kinds.FunctionBody
 
     It may add `inline`, unless the definition would then have that word twice.
     """
-    ignored = set() if function.is_inline else {"inline", "__inline__", "__forceinline__"}
+    ignored = set() if function.is_inline else _INLINE
     bodies = (fact.body for _, fact in repository.derive(definitions).get(macro, ()))
-    meanings = [words for body in bodies if (words := set(body.split()) - ignored)]
+    expanded = (
+        {w for part in body.split() for w in _expansion(repository, part)} for body in bodies
+    )
+    meanings = [kept for words in expanded if (kept := words - ignored)]
     return bool(meanings) and all(words == _SPACES for words in meanings)
 
 

@@ -193,6 +193,13 @@ def test_vendored_and_generated_code_is_shown_and_not_charged(scan):
     assert report.summary.hours.likely == 0
 
 
+def test_a_julia_packages_deps_folder_is_its_own_code(scan):
+    files = {"deps/ops/a.cu": FREE, "deps/ops/vendor/b.cu": FREE, "Project.toml": 'name = "Flow"'}
+    report = scan(files)
+    assert file_of(report, "deps/ops/a.cu").scope == "own"
+    assert file_of(report, "deps/ops/vendor/b.cu").scope == "vendored"
+
+
 def test_a_library_is_no_dependency_of_its_own_repository(scan):
     use = "#include <cutlass/gemm/gemm.h>\ncutlass::gemm::GemmCoord size;\n"
     assert not file_of(scan({"include/cutlass/gemm/gemm.h": "", "a.cu": use}), "a.cu").findings

@@ -80,3 +80,27 @@ def test_a_specialisation_runs_where_its_templates_macro_says(ported, meaning, w
 def test_random_states_in_shared_memory_get_no_constructor(ported):
     source = "#include <curand_kernel.h>\n__global__ void k() { __shared__ curandState all[8]; }\n"
     assert "OFFRAMP_RAW(all, [8], curandState);" in ported({"a.cu": source})["a.cu"]
+
+
+def test_a_device_constructor_with_a_body_is_left_since_nvcc_skips_that_on_the_host(ported):
+    source = "struct A { __device__ A(int a) { x = a; } int x; };\ninline void f() { A a(1); }\n"
+    done = ported({"a.cu": source})
+    assert source in done["a.cu"]
+    assert left(done.report) == ["execution-space"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("int2 a[] = {1, 2, 3};", "int2 a[] = {{1, 2}, {3, 0}};"),
+        ("int2 a[] = {0};", "int2 a[] = {{0, 0}};"),
+        ("int2 a[2][2] = {{0}};", "int2 a[2][2] = {{}};"),
+        ("int3 a = {.x = 1, .y = b}, c = {0};", "int3 a = {1, b, 0}, c = {};"),
+        ("int2 a[2][2] = {1, 2, 3, 4};", None),
+        ("int2 a[2] = {1, 2, {3}};", None),
+        ("int3 a = {.y = 1};", None),
+        ("int2 a[2] = {b, c};", None),
+    ],
+)
+def test_lists_of_vectors_get_braces_only_where_their_meaning_is_plain(ported, before, after):
+    assert (after or before) in ported({"a.cu": f"void f() {{ {before} }}\n"})["a.cu"]

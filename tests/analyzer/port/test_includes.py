@@ -189,3 +189,20 @@ def test_a_header_with_a_hip_version_is_patched_where_a_patched_file_includes_it
     done = ported(files)
     assert [file.twin for file in done.report.files if file.twin] == ["hip_utils.h"]
     assert done["cuda_utils.h"].startswith('#include "offramp/compat.h"')
+
+
+@pytest.mark.parametrize("other", ["", "#elif __has_include(<hip/hip_fp16.h>)\n"])
+def test_a_test_for_a_toolkit_header_holds_on_hip_unless_hip_has_its_own(ported, other):
+    test = "__has_include(<cuda_fp16.h>)"
+    done = ported({"a.cu": f"#if {test}\n#include <cuda_fp16.h>\n{other}#endif\n{KERNEL}"})
+    wanted = test if other else f"({test} || {ONLY_ON_HIP[4:-1]})"
+    assert f"#if {wanted}\n" in done["a.cu"]
+    assert ported({}).files == done.files
+
+
+@pytest.mark.parametrize(("how", "is_replaced"), [("WARP_TRANSPOSE", True), ("DIRECT", False)])
+def test_only_a_load_that_needs_whole_wavefronts_gets_its_own_type(ported, how, is_replaced):
+    source = f"#include <cub/cub.cuh>\ncub::BlockLoad<int, 32, 4, cub::BLOCK_LOAD_{how}> *load;\n"
+    assert (
+        "offramp_BlockLoad" in ported({"a.cu": source})["offramp/compat_cub_cub.h"]
+    ) is is_replaced

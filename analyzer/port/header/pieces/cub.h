@@ -40,6 +40,16 @@ namespace cub { template <class T, int items, int lanes = 32, int = 0> using off
 namespace cub { template <class Key, int items, int lanes = 32, class Value = NullType, int = 0> using offramp_WarpMergeSort = WarpMergeSort<Key, items, lanes, Value>; }
 #define WarpMergeSort offramp_WarpMergeSort
 
+//: +cub::BLOCK_LOAD_WARP_TRANSPOSE
+// Transposing by warps takes whole wavefronts. Transposing by block gives the same items.
+namespace cub { template <class T, int x, int items, BlockLoadAlgorithm how = BLOCK_LOAD_DIRECT, int y = 1, int z = 1, int = 0> using offramp_BlockLoad = BlockLoad<T, x, items, how == BLOCK_LOAD_WARP_TRANSPOSE && x * y * z % 64 ? BLOCK_LOAD_TRANSPOSE : how, y, z>; }
+#define BlockLoad offramp_BlockLoad
+
+//: +cub::BLOCK_STORE_WARP_TRANSPOSE
+// Transposing by warps takes whole wavefronts. Transposing by block gives the same items.
+namespace cub { template <class T, int x, int items, BlockStoreAlgorithm how = BLOCK_STORE_DIRECT, int y = 1, int z = 1, int = 0> using offramp_BlockStore = BlockStore<T, x, items, how == BLOCK_STORE_WARP_TRANSPOSE && x * y * z % 64 ? BLOCK_STORE_TRANSPOSE : how, y, z>; }
+#define BlockStore offramp_BlockStore
+
 //: cub::LaneId +LaneId
 namespace cub { OFFRAMP_DEVICE unsigned offramp_LaneId() { return offramp_lane(); } }
 #define LaneId offramp_LaneId
