@@ -102,7 +102,8 @@ def _rows(string: re.Match[str], line: int, sources: Excerpt) -> Iterator[_Row]:
     for piece in (
         _PIECE.finditer(string.string, string.start() + 1, string.end() - 1) if text else ()
     ):
-        sources.add(_decode(f'"{piece[0]}"'), *piece.span())
+        is_escape = piece[0].startswith("\\")
+        sources.add(_decode(f'"{piece[0]}"') if is_escape else piece[0], *piece.span())
     for code in text.removesuffix("\n").split("\n"):
         yield _Row(line, code, end := end + 1 + len(code))
 
