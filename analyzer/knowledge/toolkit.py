@@ -16,7 +16,9 @@ class Defined(NamedTuple):
 _DEFINED = (
     Defined("CUDA runtime", "", r"__(?:DRIVER_TYPES|VECTOR_TYPES|CUDA_RUNTIME(?:_API)?)_H__"),
     Defined("CUDA driver", r"\bcuda\.h|cudaGL|cudaTypedefs", "__cuda_cuda_h__"),
-    Defined("CUDA device", r"_(?:fp16|bf16|fp8)\.h", r"__CUDA_(?:FP16|BF16|FP8)_H__"),
+    Defined(
+        "CUDA device", r"_(?:fp16|bf16|fp8)\.h", r"__CUDA_(?:FP16|BF16|FP8)_(?:H|TYPES_EXIST)__"
+    ),
     Defined("cuBLAS", "(?:cu|hip)blas", "CUBLAS_(?:API|V2)_H_", r"CUBLAS_VER(?:SION|_M\w+)"),
     Defined("cuFFT", "(?:cu|hip)fft", "_CUFFT_H_", r"CUFFT_VER(?:SION|_M\w+)"),
     Defined("cuRAND", "(?:cu|hip)rand", "CURAND_(?:KERNEL_)?H_", r"CURAND_VER(?:SION|_M\w+)"),

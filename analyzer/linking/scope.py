@@ -18,6 +18,7 @@ _VENDOR_FOLDER = re.compile(
 _LIBRARY_COPY = re.compile(
     r"(.+/)include/(?:cutlass/cutlass\.h|cute/tensor\.hpp|cudnn_frontend\.h)$"
     r"|(.+/(?:cub|thrust)/)(?<!include/cub/)(?:cub\.cuh|device_vector\.h)$"
+    r"|(.+/Eigen/)src/Core/MatrixBase\.h$"
 )
 _NAMES_IN_A_COPY = 40
 _TRANSLATOR_OUTPUT = re.compile(r"\.pb\.(?:h|cc)$|_pb2\.py$|\.cudafe1\.")
@@ -38,7 +39,7 @@ def matcher(lines: list[str]) -> Callable[[str], bool]:
 def assign_scopes(repository: Repository) -> None:
     config = repository.config
     own, vendored, generated = map(matcher, (config.own, config.vendored, config.generated))
-    copies = tuple(m[1] or m[2] for path in repository.files if (m := _LIBRARY_COPY.match(path)))
+    copies = tuple(m[1] or m[2] or m[3] for m in map(_LIBRARY_COPY.match, repository.files) if m)
     submodules = tuple(f"{fact.symbol}/" for _, fact in repository.facts(kinds.Submodule))
     # A Julia package keeps its own native code in `deps/`.
     own_deps = "deps" if "Project.toml" in repository.files else ""

@@ -35,7 +35,8 @@ def choose_folder(repository: Repository, users: Collection[File]) -> str:
     """
     if earlier := next(iter(repository.derive(generated_files).values()), None):
         return earlier.folder
-    public = [file for file in users if file.scope == "own" and _PUBLIC.match(file.path)]
+    own = (file for file in users if file.scope == "own" and not file.library)
+    public = [file for file in own if _PUBLIC.match(file.path)]
     parent = _common_folder(public)
     if not _PUBLIC.match(f"{parent}/"):
         parent = _common_folder(users)

@@ -320,6 +320,16 @@ __global__ void k(int *a, bool *b) {
   *a = 0x1234abcd;
 }
 """,
+    "a test for the half types": """
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#if defined(__CUDA_BF16_TYPES_EXIST__) && defined(__CUDA_FP16_H__)
+#define CODE 0x1234abcd
+#else
+#define CODE 1
+#endif
+__global__ void k(int *a) { *a = CODE; }
+""",
     "ptx": """
 #define LANE(lane) asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane))
 __global__ void k(unsigned *a, double *b) {
@@ -431,6 +441,21 @@ def test_unmarked_vector_operators_win_over_hips(tmp_path, hipcc, monkeypatch, r
     assert "PREFERRED" not in (tmp_path / "a.cu").read_text()
     monkeypatch.setenv("ROCM", rocm)
     run(tmp_path, hipcc, "-fsyntax-only", "--cuda-host-only", "a.cu")
+
+
+def test_a_cublas_handle_that_the_project_declares_keeps_its_type(tmp_path, hipcc):
+    stand_in = """typedef int hipblasStatus_t;
+typedef void *hipblasHandle_t;
+hipblasStatus_t hipblasCreate(hipblasHandle_t *), hipblasDestroy(hipblasHandle_t);
+"""
+    source = """struct cublasContext;
+typedef struct cublasContext *cublasHandle_t;
+#include <cublas_v2.h>
+void once(cublasHandle_t handle) { cublasCreate(&handle), cublasDestroy(handle); }
+"""
+    porting.write_files(tmp_path, {"project/a.cu": source, "hipblas/hipblas.h": stand_in})
+    assert porting.left(porting.port(tmp_path / "project")) == []
+    run(tmp_path, hipcc, "-fsyntax-only", "-I.", "project/a.cu")
 
 
 def test_short_macros_do_not_reach_hips_headers(tmp_path, hipcc):

@@ -193,6 +193,13 @@ def test_vendored_and_generated_code_is_shown_and_not_charged(scan):
     assert report.summary.hours.likely == 0
 
 
+def test_a_copy_of_eigen_is_vendored_wherever_it_is_but_not_in_its_own_repository(scan):
+    eigen = {"Eigen/src/Core/MatrixBase.h": "", "Eigen/src/Core/Gpu.h": FREE}
+    assert file_of(scan(eigen), "Eigen/src/Core/Gpu.h").scope == "own"
+    report = scan({f"include/{path}": text for path, text in eigen.items()} | {"include/a.h": FREE})
+    assert [f.scope for f in report.files if f.findings] == ["vendored", "own"]
+
+
 def test_a_julia_packages_deps_folder_is_its_own_code(scan):
     files = {"deps/ops/a.cu": FREE, "deps/ops/vendor/b.cu": FREE, "Project.toml": 'name = "Flow"'}
     report = scan(files)

@@ -69,9 +69,9 @@ def test_ptx_that_a_program_writes_is_a_rewrite(scan, path, text, rules):
 
 
 def test_the_patch_defines_the_guards_that_it_is_credited_with(scan):
-    macros = ("__DRIVER_TYPES_H__", "__VECTOR_TYPES_H__", "__CUDA_FP16_H__")
+    macros = ("__DRIVER_TYPES_H__", "__CUDA_FP16_H__", "__CUDA_FP8_H__")
     helper = "".join(under(f"defined({macro})", "") for macro in macros)
-    report = scan({"a.cu": f"#include <cuda_runtime.h>\n#include <cuda_fp16.h>\n{helper}"})
+    report = scan({"a.cu": f"#include <cuda_fp16.h>\n#include <cuda_fp8.h>\n{helper}"})
     guards = [f for f in report.files[0].findings if f.rule == "toolkit-guard"]
     assert [guard.patch for guard in guards] == ["safe", "safe", None]
     generated = "".join(report.generated.values())

@@ -206,3 +206,11 @@ def test_only_a_load_that_needs_whole_wavefronts_gets_its_own_type(ported, how, 
     assert (
         "offramp_BlockLoad" in ported({"a.cu": source})["offramp/compat_cub_cub.h"]
     ) is is_replaced
+
+
+def test_the_header_is_not_put_among_another_librarys_public_headers(ported):
+    files = {
+        "third_party/fast/include/fast.cuh": RUNTIME + KERNEL,
+        "src/a.cu": '#include "../third_party/fast/include/fast.cuh"\n' + RUNTIME,
+    }
+    assert "offramp/compat.h" in ported(files).files

@@ -78,4 +78,10 @@ inline hipblasComputeType_t offramp_compute_type(hipDataType type) {
 #define cublasZgetriBatched(handle, n, A, lda, pivots, ...) hipblasZgetriBatched(handle, n, (hipDoubleComplex**)(A), lda, (int*)(pivots), __VA_ARGS__)
 #define cublasZgetrsBatched(handle, trans, n, columns, A, ...) hipblasZgetrsBatched(handle, trans, n, columns, (hipDoubleComplex**)(A), __VA_ARGS__)
 #define cublasSgemmEx(handle, ta, tb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C, Ctype, ldc) hipblasGemmEx(handle, ta, tb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C, Ctype, ldc, HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT)
+
+//: cublasContext cublasHandle_t cublasCreate cublasCreate_v2 if cublasContext
+// The project declares this handle by itself, to spare an #include. hipBLAS's is a void*.
+typedef struct cublasContext* cublasHandle_t;
+static inline hipblasStatus_t cublasCreate(cublasHandle_t* handle) { return hipblasCreate((void**)handle); }
+#define cublasCreate_v2 cublasCreate
 #endif

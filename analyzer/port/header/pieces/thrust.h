@@ -17,6 +17,13 @@ THRUST_NAMESPACE_END
 //: +thrust::tabulate
 #include <thrust/tabulate.h>  // NVIDIA's Thrust includes it unasked.
 
+//: +thrust::device_malloc +thrust::device_free
+#include <thrust/device_free.h>  // nvcc does not miss these in a template that nothing uses.
+#include <thrust/device_malloc.h>
+
+//: +thrust::zip_function +thrust::make_zip_function
+#include <thrust/zip_function.h>  // NVIDIA's Thrust includes it unasked.
+
 //: +thrust::constant_iterator +thrust::make_constant_iterator
 #include <thrust/iterator/constant_iterator.h>  // NVIDIA's Thrust includes it unasked.
 
