@@ -205,6 +205,10 @@ class MacroSpecialisation(Respelling):  # Of a template that a macro may qualify
     macro: str
     written: str  # Its own `__host__` or `__device__`, if any
 
+class BareDeclaration(Respelling):  # It names no space.
+    written: str  # Its definition's spaces, or macros that may stand for them
+    is_member: bool
+
 class DeviceConstructor(Respelling): ...  # The type, where host code makes one
 class SharedObject(Respelling): ...  # The type of a `__shared__` variable
 class ConstructedType(Fact): ...  # A type whose default constructor does something

@@ -330,6 +330,41 @@ __global__ void k(int *a, bool *b) {
 #endif
 __global__ void k(int *a) { *a = CODE; }
 """,
+    "functions that only their definitions mark": """
+#define ON_BOTH __host__ __device__
+#define EXPORTED
+template <class T> struct Number {};
+template <> struct Number<int> : Number<void> {
+public:
+  explicit Number(const float &a);
+  int get() const;
+  int on_the_host() const;
+  friend int peek(Number<int> a);
+  int x;
+};
+struct Other { int get() const; };
+template <class T> Number<T> operator+(const Number<T> &a, int b);
+template <class T> inline ON_BOTH Number<T> operator+(const Number<T> &a, int b) { return a; }
+ON_BOTH int peek(Number<int> a) { return a.get(); }
+inline ON_BOTH Number<int>::Number(const float &a) : x(0x1234abcd) {}
+__host__ __device__ int Number<int>::get() const { return x; }
+EXPORTED int Number<int>::on_the_host() const { return rand(); }
+int Other::get() const { return rand(); }
+__global__ void k(int *a) { *a = peek(Number<int>(1.f) + 1); }
+""",
+    "operators that a macro or a template makes": """
+#define COMPOUND(type, op) \\
+  __device__ inline type &operator op(type &a, const type &b) { a.x = 0x1234abcd; return a; }
+COMPOUND(int3, -=)
+template <class V> __device__ V operator*(const V &a, const float b) { return a; }
+template <class V> __device__ V operator*(const float b, const V &a) { return a; }
+__global__ void k(int3 *a, float3 *b) { a[0] -= a[1], b[0] = 2.f * b[1] * 3.f; assert(a); }
+""",
+    "a texture in a function that nothing calls": """
+__device__ inline float sample(cudaTextureObject_t t) { return tex2D<float>(t, 0.f, 0.f); }
+__device__ inline void put(cudaSurfaceObject_t s) { surf2Dwrite(1.f, s, 0, 0); }
+__global__ void k(int *a) { *a = 0x1234abcd; }
+""",
     "ptx": """
 #define LANE(lane) asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane))
 __global__ void k(unsigned *a, double *b) {
@@ -456,6 +491,27 @@ void once(cublasHandle_t handle) { cublasCreate(&handle), cublasDestroy(handle);
     porting.write_files(tmp_path, {"project/a.cu": source, "hipblas/hipblas.h": stand_in})
     assert porting.left(porting.port(tmp_path / "project")) == []
     run(tmp_path, hipcc, "-fsyntax-only", "-I.", "project/a.cu")
+
+
+@pytest.mark.parametrize(("arch", "builds"), [("gfx942", False), ("gfx90a", True)])
+def test_a_kernel_that_reads_a_texture_builds_only_where_the_gpu_has_them(
+    tmp_path, hipcc, monkeypatch, arch, builds
+):
+    source = "__global__ void k(float *a, cudaTextureObject_t t) { *a = tex1Dfetch<float>(t, 0); }"
+    porting.write_files(tmp_path, {"a.cu": source})
+    assert any(rule.startswith("texture") for rule in porting.left(porting.port(tmp_path)))
+    monkeypatch.setenv("ARCH", arch)
+    done = subprocess.run([hipcc, "-c", "a.cu"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode == 0) is builds
+    assert builds or re.search(r"a\.cu:2:\d+: error: .*no textures", done.stderr)
+
+
+def test_the_header_can_be_included_with_c_linkage(tmp_path, hipcc):
+    unit = 'extern "C" {\n#include "plain.h"\n}\n__global__ void k(half *a) {}\n'
+    plain = "#include <cuda_fp16.h>\nint run(cudaStream_t stream);\n"
+    porting.write_files(tmp_path, {"a.cu": unit, "plain.h": plain})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
 
 
 def test_short_macros_do_not_reach_hips_headers(tmp_path, hipcc):

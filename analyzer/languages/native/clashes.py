@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from analyzer.languages.native.code import Code, WordFilter
+from analyzer.languages.native.dialect import TYPE_PARAMETER
+from analyzer.languages.native.preprocessor import macro_parts
 from analyzer.languages.native.vectors import VECTOR
 from analyzer.sites import Overload
 
@@ -17,6 +19,8 @@ _OPERATOR = re.compile(
 )
 # HIP's other vector operators are templates, which lose to a project's own. A word is a macro's.
 _CLASHING_SIGN = re.compile(r"[*/]|[-+*/%^|&]=|<<=|>>=|\w.*")
+_ARITHMETIC = re.compile(r"[-+*/]=?")
+_NUMBERS = {"int", "float", "double"}
 _WIDE = (
     r"(?:float|double|long\s+long(?:\s+int)?|unsigned\s+(?:long|short)(?:\s+int)?"
     r"|(?:(?:std)?::)?(?:size_t|u?int64_t|uint16_t))"
@@ -45,6 +49,13 @@ _DECLARED = re.compile(r"(\s*noexcept|)[\s\\]*(?:(OFFRAMP_PREFERRED)|[{;])")
 
 def find(code: Code) -> Iterator[Overload]:
     found = [(match, "" if is_vector(type) else type) for match, type in operators(code)]
+    if "operator" in code.words and _vectors_among(code.words):
+        parameters = _given_vectors(code) if found else set()
+        found = [
+            (m, "" if type in parameters and code.in_macro(m.start()) else type)
+            for m, type in found
+        ]
+        found += ((match, "") for match in _generic_operators(code))
     for match, alias in (*found, *((match, "") for match in _functions(code))):
         if declared := _DECLARED.match(code.text, match.end()):
             line, guard = code.line_at(match.start()), code.guard_at(match.start())
@@ -66,6 +77,30 @@ def operators(code: Code) -> Iterator[tuple[re.Match[str], str]]:
             clashes = first == second if second else sign == "-"
         if clashes and (not second or _CLASHING_SIGN.fullmatch(sign)):
             yield match, first
+
+
+def _given_vectors(code: Code) -> set[str]:
+    """The parameters of this file's macros that a call here gives a vector's type."""
+    heads = (macro_parts(each) for each in code.directives if "operator" in each.text)
+    macros = {head[0]: re.findall(r"\w+", head[1] or "") for head in heads if head}
+    return {
+        parameter
+        for offset, name in code.find(macros)
+        for parameter, given in zip(
+            macros[name], code.arguments(offset + len(name)) or (), strict=False
+        )
+        if is_vector(given)
+    }
+
+
+def _generic_operators(code: Code) -> Iterator[re.Match[str]]:
+    """Templates on one operand's whole type, which fit a vector as well as HIP's do."""
+    for match in _OPERATOR.finditer(code.text):
+        sign, *operands = match.groups()
+        types = set(TYPE_PARAMETER.findall(code.before(match.start())))
+        is_generic = not types.isdisjoint(operands) and types.union(_NUMBERS).issuperset(operands)
+        if is_generic and _ARITHMETIC.fullmatch(sign) and not _NUMBERS.isdisjoint(operands):
+            yield match
 
 
 def _functions(code: Code) -> Iterator[re.Match[str]]:

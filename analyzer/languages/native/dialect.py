@@ -16,7 +16,7 @@ _CLOSE_TEMPLATE = re.compile(r"[\w\s,:*+/.-]*>\s*(?:\(|<<<|::|\w+\s*(?:[(=]|$))"
 _NEEDS_CONSTANT = re.compile(r"\bconstexpr\b[^=(]*=[^(]*$|\b__shared__\b.*\[[^](]*$", re.DOTALL)
 _LAUNCH_OBJECT = re.compile(r"\b(\w+)(?:\.|->)\w+(?=[\w\s,:*+/-]*>\s*<<<)")
 _MEMBER_OF = re.compile(r"(?<![.>])(\w+)(\.|->)(?=\w++\s*+[^.(<-])")
-_TYPE_PARAMETER = re.compile(r"\b(?:class|typename)\s+(\w+)\s*[,>=]")
+TYPE_PARAMETER = re.compile(r"\b(?:class|typename)\s+(\w+)\s*[,>=]")
 _MEMBER_TEMPLATE = re.compile(r"(?:\.|->)(\w+)<[\w\s,]+>\s*\(")
 _OBJECT = re.compile(r"(?<![\w.>])\w+$")
 _DIM3_LIST = re.compile(r"dim3\s*(?:\w+\s*=?\s*)?\{")
@@ -114,7 +114,7 @@ def _member_templates(code: Code) -> Iterator[Fact]:
         owner = _OBJECT.search(code.text[max(0, match.start() - 40) : match.start()])
         if function and owner:
             declared = plain(declaration(code, owner[0], match.start())[0]).rstrip("*&")
-            if declared in _TYPE_PARAMETER.findall(function.qualifiers):
+            if declared in TYPE_PARAMETER.findall(function.qualifiers):
                 word = code.before_text(match.start(1)), "template "
                 yield kinds.MemberTemplate(*code.at(match.start(1), match[1]), (word,))
 

@@ -17,10 +17,15 @@ from analyzer.spans import Span
 _HEAD = r"[^(){}=;]*?(\boperator\s*(?:\(\)|[^\s\w(]+)|(?:~|\b)\w++)\s*\(([^(){};]*)\)\s*(const)?\s*"
 _PROTOTYPE = re.compile(f"{_HEAD};")
 _DEFINITION = re.compile(rf"{_HEAD}(?::(?!:)|\Z)")  # A constructor may go on to its members.
+_PROTOTYPE_END = re.compile(r"\)\s*+(?:const\s*+)?;")
+_MOST_OVERLOADS = 30
 _PARAMETER_NAME = re.compile(
     r"(?<=[\w*&>])(?:\s+|(?<=[*&]))(?!int\b|const\b)\w+\s*(?:=[^,]*)?(?=,|$)"
 )
-CLASS = re.compile(r"\b(?:struct|class)\s+(?:__\w+__\s*\(\w+\)\s*)?(\w+)[^;(){}<>]*\{")
+CLASS = re.compile(
+    r"\b(?:struct|class)\s+(?:__\w+__\s*\(\w+\)\s*)?(\w++)"
+    r"(?:\s*+<[^;(){}]{0,200}>)?[^;(){}<>:]{0,200}+(?::[^;(){}]{0,500}+)?\{"
+)
 _OWNER = re.compile(r"(\w+)\s*(?:<[^<>]*>)?\s*::\s*$")
 _marks_among = WordFilter(
     re.compile(r"(?=[A-Z_]+$)\w*?(?:HOST|DEV|CUDA|GPU|FUNC|CALLABLE|HD|BOTH|HYBRID)").match
@@ -53,6 +58,7 @@ def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
     templates = _templates(code) if needs_templates else {}
     yield from _instantiations(code, templates)
     yield from _wider_specialisations(code, templates)
+    yield from _bare_declarations(code)
     for function in code.functions:
         if function.is_kernel or macros_in(function.qualifiers):
             continue
@@ -131,9 +137,12 @@ def _spaces(qualifiers: str) -> str:
 
 def qualifier_place(code: Code, function: Function) -> Span:
     """Where another `__host__` or `__device__` can go."""
-    skipped = _BEFORE_QUALIFIERS.match(function.qualifiers)
-    first = function.start - len(function.qualifiers)
-    return code.before_text(first + (skipped.end() if skipped else 0))
+    return _place_in(code, function.qualifiers, function.start)
+
+
+def _place_in(code: Code, qualifiers: str, end: int) -> Span:
+    skipped = _BEFORE_QUALIFIERS.match(qualifiers)
+    return code.before_text(end - len(qualifiers) + (skipped.end() if skipped else 0))
 
 
 def _signature(parameters: str, const: object) -> str:
@@ -154,6 +163,46 @@ def _prototypes(code: Code) -> Iterator[Fact]:
                 yield kinds.Prototype(*site, owner, signature, written, start)
 
 
+def _bare_declarations(code: Code) -> Iterator[Fact]:
+    """Those that name no space, of functions that this file defines with one."""
+    defined = defaultdict(list)
+    for function in code.functions:
+        defined["".join(function.name.split())].append(function)
+    for match, before in _bare_prototypes(code):
+        name, offset = "".join(match[1].split()), match.start(1)
+        for function in defined.get(name, [])[:_MOST_OVERLOADS]:
+            words = _spaces(function.qualifiers).split() or sorted(macros_in(function.qualifiers))
+            if words and not function.is_kernel and _defines(code, function, match, before):
+                written = " ".join(words)
+                changes = ((_place_in(code, before, offset), f"{written} "),)
+                # Under another guard, a compiler that knows no such word may see the declaration.
+                is_plain = code.guard_at(offset) == code.guard_at(function.start)
+                is_member = "::" in function.qualifiers[-4:]
+                site = code.at(offset, name)
+                yield kinds.BareDeclaration(*site, changes * is_plain, written, is_member)
+                break
+
+
+def _bare_prototypes(code: Code) -> Iterator[tuple[re.Match[str], str]]:
+    """Each with what stands before its name."""
+    ends = [0, *(function.end for function in code.functions)]
+    for start, function in zip(ends, code.functions, strict=False):
+        for end in _PROTOTYPE_END.finditer(code.text, start, function.start):
+            first = end.start() - len(code.before(end.start()))
+            if match := _PROTOTYPE.fullmatch(code.text, first, end.end()):
+                before = code.text[first : match.start(1)]
+                if not (_spaces(before) or macros_in(before) or code.in_macro(end.start())):
+                    yield match, before
+
+
+def _defines(code: Code, function: Function, prototype: re.Match[str], before: str) -> bool:
+    body = next(_definition(code, function), None)
+    if not body or body.signature != _signature(prototype[2], prototype[3]):
+        return False
+    owner = "" if "friend" in before else _enclosing_class(code, prototype.start(1))
+    return owner == body.owner and not _enclosing_class(code, function.start)
+
+
 def _enclosing_class(code: Code, offset: int) -> str:
     before = code.text[max(0, offset - 8000) : offset]
     for opening in reversed(list(CLASS.finditer(before))[-5:]):
@@ -169,7 +218,7 @@ def _stands_alone(code: Code, function: Function) -> bool:
     return "::" in function.qualifiers[-4:] or not code.text[line_start].isspace()
 
 
-def _definition(code: Code, function: Function) -> Iterator[Fact]:
+def _definition(code: Code, function: Function) -> Iterator[kinds.FunctionBody]:
     head = _DEFINITION.match(code.text[function.start : function.body][:600])
     if head and "constexpr" not in function.qualifiers:
         owner = (

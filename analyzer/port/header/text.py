@@ -46,8 +46,14 @@ _FILE = """\
 #if !defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__)
 #include <{include}>
 #else
+#ifdef __cplusplus
+extern "C++" {{  // Even if this is included inside extern "C".
+#endif
 
 {body}
+#ifdef __cplusplus
+}}
+#endif
 #endif
 #endif
 """

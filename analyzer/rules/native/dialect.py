@@ -62,6 +62,17 @@ def specialisation(fact: kinds.MacroSpecialisation, case: Case) -> Ruling | None
     return Ruling("execution-space", "edit", _SPECIALISATION.format(fact.symbol), breaks_build=True)
 
 
+@judge(kinds.BareDeclaration, on=AMD)
+def bare_declaration(fact: kinds.BareDeclaration, case: Case) -> Ruling | None:
+    words = {word for part in fact.written.split() for word in _expansion(case.repository, part)}
+    # Outside a class, Clang takes a `__host__` and a `__device__` function for two overloads.
+    needed = {"__device__"} if fact.is_member else _SPACES
+    if not needed <= words <= _SPACES | _INLINE:
+        return None
+    message = f"{fact.symbol} is declared for the host alone and defined {fact.written}."
+    return Ruling("execution-space", "edit", message, breaks_build=True)
+
+
 def _expansion(repository: Repository, word: str, depth: int = 0) -> set[str]:
     """Every word that a macro may stand for, in any build."""
     found = repository.derive(definitions).get(word)

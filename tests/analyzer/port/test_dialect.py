@@ -104,3 +104,22 @@ def test_a_device_constructor_with_a_body_is_left_since_nvcc_skips_that_on_the_h
 )
 def test_lists_of_vectors_get_braces_only_where_their_meaning_is_plain(ported, before, after):
     assert (after or before) in ported({"a.cu": f"void f() {{ {before} }}\n"})["a.cu"]
+
+
+@pytest.mark.parametrize(
+    ("source", "rules"),
+    [
+        ("int f(int);\n__device__ int f(int a) { return a; }\n", []),
+        ("int f(int);\n__host__ __device__ int f(float a) { return a; }\n", []),
+        ("int f(int);\nstruct A {\n  __host__ __device__ int f(int a) { return a; }\n};\n", []),
+        ("struct A { int f(int); };\n__host__ __device__ int f(int a) { return a; }\n", []),
+        (
+            "int f(int);\n#ifdef ON_GPU\n__host__ __device__ int f(int a) { return a; }\n#endif\n",
+            ["execution-space"],
+        ),
+    ],
+)
+def test_a_bare_declaration_is_marked_only_for_its_own_definition(ported, source, rules):
+    done = ported({"a.cu": source})
+    assert f"\n{source}" in done["a.cu"]
+    assert left(done.report) == rules
