@@ -213,6 +213,9 @@ class DeviceConstructor(Respelling): ...  # The type, where host code makes one
 class SharedObject(Respelling): ...  # The type of a `__shared__` variable
 class ConstructedType(Fact): ...  # A type whose default constructor does something
 
+class TemplateAlias(Fact):  # A file-level name for one of a template's types
+    template: str
+
 class Signature(Fact):  # The function
     owner: str  # Its class, if any
     signature: str

@@ -24,6 +24,7 @@ from analyzer.languages.native import (
     signatures,
     sites,
     sizes,
+    specialisations,
     spellings,
     structure,
     toolkit,
@@ -68,8 +69,9 @@ def _facts(code: Code, language: str) -> Iterator[Fact]:
     for_nvcc = language == "cuda" or not code.words.isdisjoint(("__global__", "__device__"))
     yield from dialect.find(code, for_nvcc)
     yield from signatures.find(code, for_nvcc)
+    yield from constructors.find(code, for_nvcc)
     if for_nvcc:
-        for reader in (vectors, spellings, constructors):
+        for reader in (specialisations, vectors, spellings):
             yield from reader.find(code)
 
 

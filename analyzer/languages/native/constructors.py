@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from analyzer import kinds
 from analyzer.facts import Fact
+from analyzer.languages.lines import at
 from analyzer.languages.native.code import Code
 from analyzer.languages.native.functions import Function, macros_in
 from analyzer.languages.native.signatures import CLASS, qualifier_place
@@ -17,12 +18,21 @@ _SHARED_OBJECT = re.compile(
 _CONSTRUCTS = re.compile(r"\s*\(\s*(?:[^(),=]+=[^()]*)?\)\s*(?::(?!:)|\{\s*[^\s}])")
 _MEMBER_VALUE = re.compile(r"(?:^|;)\s*(?:float|double|int|unsigned|bool)\s+\w+\s*=")
 _ALIAS = re.compile(r"using\s+(\w+)\s*=\s*(\w+)|typedef\s+(\w+)\s*(?:<[^;]{0,200}>)?\s*(\w+)\s*;")
+_OF_TEMPLATE = r"(?:\w++::)*+(\w++)<[^;]{1,60}>"
+_TEMPLATE_ALIAS = re.compile(
+    rf"\n(?:typedef {_OF_TEMPLATE} *(\w++)|using (\w++) = {_OF_TEMPLATE});"
+)
 _MAKES_ONE = re.compile(r"\w+\s*(?:<[^;(){}]{0,200}>\s*)?(?:[({]|\w+\s*[;({])")
 
 
-def find(code: Code) -> Iterator[Fact]:
+def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
+    for alias in _TEMPLATE_ALIAS.finditer(code.text):
+        name, original = alias[2] or alias[3], alias[1] or alias[4]
+        yield kinds.TemplateAlias(*at(code.line_at(alias.end()), name), original)
+    if not for_nvcc:
+        return
     yield from _shared_objects(code)
-    classes = [m for at, _ in code.find(("struct", "class")) if (m := CLASS.match(code.text, at))]
+    classes = [m for i, _ in code.find(("struct", "class")) if (m := CLASS.match(code.text, i))]
     for opening in classes:
         body = code.text[opening.end() : opening.end() + 2000].partition("};")[0]
         has_constructor = any(map(_CONSTRUCTS.match, body.split(f" {opening[1]}")[1:]))

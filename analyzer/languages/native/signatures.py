@@ -30,15 +30,7 @@ _OWNER = re.compile(r"(\w+)\s*(?:<[^<>]*>)?\s*::\s*$")
 _marks_among = WordFilter(
     re.compile(r"(?=[A-Z_]+$)\w*?(?:HOST|DEV|CUDA|GPU|FUNC|CALLABLE|HD|BOTH|HYBRID)").match
 )
-_SPECIALISES = re.compile(r"template\s*<\s*>")
-_INSTANTIATION = re.compile(
-    r"template\s+(?!class\b|struct\b)(?P<head>\w[\w\s*&:]{0,200}?[\s*&])(?P<name>\w++)\s*"
-    r"(?:<[^;(){}]{0,200}>\s*)?\([^;{}]{0,600}\)\s*;"
-)
-_TEMPLATE = re.compile(
-    r"\btemplate\s*<(?!\s*>)((?:[^<>;{}]|<(?:[^<>;{}]|<[^<>;{}]*+>)*+>){1,500}+)>"
-    r"([^;{}()]{0,300}?)\b(\w++)\s*\("
-)
+SPECIALISES = re.compile(r"template\s*<\s*>")
 _BEFORE_QUALIFIERS = re.compile(
     r'(?:\s|template\s*<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>|extern\s*""|\[\[.*?\]\]'
     r"|(?:public|protected|private)\s*:)*+"
@@ -54,84 +46,15 @@ def find(code: Code, for_nvcc: bool) -> Iterator[Fact]:
             if function.qualifiers.endswith(member) and not macros_in(function.qualifiers):
                 yield from _definition(code, function)
         return
-    needs_templates = _SPECIALISES.search(code.text) or _INSTANTIATION.search(code.text)
-    templates = _templates(code) if needs_templates else {}
-    yield from _instantiations(code, templates)
-    yield from _wider_specialisations(code, templates)
     yield from _bare_declarations(code)
     for function in code.functions:
-        if function.is_kernel or macros_in(function.qualifiers):
+        if function.is_kernel or macros_in(function.qualifiers) or function.name.isupper():
             continue
-        if _SPECIALISES.search(function.qualifiers):
-            if len(found := templates.get(function.name, set())) == 1:
-                yield from _specialisation(code, function, *min(found))
-            continue
-        if not function.name.isupper() and _stands_alone(code, function):
+        if not SPECIALISES.search(function.qualifiers) and _stands_alone(code, function):
             yield from _definition(code, function)
 
 
-def _templates(code: Code) -> dict[str, set[tuple[str, tuple[str, ...]]]]:
-    """By name, the spaces and the macros of each function template, defined or only declared."""
-    templates: dict[str, set[tuple[str, tuple[str, ...]]]] = {}
-    for parameters, qualifiers, name in _TEMPLATE.findall(code.text):
-        macros = macros_in(qualifiers) - macros_in(parameters)
-        templates.setdefault(name, set()).add((_spaces(qualifiers), tuple(sorted(macros))))
-    return templates
-
-
-def _specialisation(
-    code: Code, function: Function, spaces: str, macros: tuple[str, ...]
-) -> Iterator[Fact]:
-    """`spaces` and `macros` are its template's."""
-    site, start = code.at(function.start, function.name), qualifier_place(code, function)
-    written = _spaces(function.qualifiers)
-    if absent := [space for space in spaces.split() if space not in written]:
-        if "__device__" in spaces and not macros:
-            yield kinds.BareSpecialisation(*site, ((start, f"{' '.join(absent)} "),))
-    elif len(macros) == 1 and not spaces and written != "__host__ __device__":
-        # Where it names no space, a host compiler may read it, and knows only the macro.
-        word = {"__host__": "__device__", "__device__": "__host__"}.get(written, macros[0])
-        yield kinds.MacroSpecialisation(*site, ((start, f"{word} "),), macros[0], written)
-
-
-def _instantiations(
-    code: Code, templates: dict[str, set[tuple[str, tuple[str, ...]]]]
-) -> Iterator[Fact]:
-    """Those that name no space, of a `__device__` template."""
-    for match in _INSTANTIATION.finditer(code.text) if templates else ():
-        found = templates.get(match["name"], set())
-        spaces, macros = min(found) if len(found) == 1 else ("", ())
-        is_bare = not (_spaces(match["head"]) or macros_in(match["head"]))
-        if is_bare and "__device__" in spaces and not macros:
-            change = code.before_text(match.start("head")), f"{spaces} "
-            yield kinds.BareSpecialisation(*code.at(match.start("name"), match["name"]), (change,))
-
-
-def _wider_specialisations(
-    code: Code, templates: dict[str, set[tuple[str, tuple[str, ...]]]]
-) -> Iterator[Fact]:
-    """Of a `__device__` template, where all of them run on the host too."""
-    by_name = defaultdict(list)
-    for function in code.functions if templates else ():
-        is_for_device = templates.get(function.name) == {("__device__", ())}
-        if is_for_device and _SPECIALISES.search(function.qualifiers):
-            by_name[function.name].append(function)
-    wider = {
-        name: functions
-        for name, functions in by_name.items()
-        if all(_spaces(each.qualifiers) == "__host__ __device__" for each in functions)
-    }
-    changes = defaultdict(list)
-    for match in _TEMPLATE.finditer(code.text) if wider else ():
-        if match[3] in wider:
-            start = code.before_text(match.start(2) + match[2].index("__device__"))
-            changes[match[3]].append((start, "OFFRAMP_HOST "))
-    for name, functions in wider.items():
-        for function in functions:
-            yield kinds.BareSpecialisation(*code.at(function.start, name), tuple(changes[name]))
-
-
-def _spaces(qualifiers: str) -> str:
+def spaces_in(qualifiers: str) -> str:
     return " ".join(word for word in ("__host__", "__device__") if word in qualifiers)
 
 
@@ -159,7 +82,7 @@ def _prototypes(code: Code) -> Iterator[Fact]:
                 name, owner = "".join(match[1].split()), _enclosing_class(code, offset)
                 site = code.at(match.start(1), name)
                 signature, start = _signature(match[2], match[3]), code.before_text(offset)
-                written = _spaces(qualifiers) if word == "__device__" else word
+                written = spaces_in(qualifiers) if word == "__device__" else word
                 yield kinds.Prototype(*site, owner, signature, written, start)
 
 
@@ -171,16 +94,27 @@ def _bare_declarations(code: Code) -> Iterator[Fact]:
     for match, before in _bare_prototypes(code):
         name, offset = "".join(match[1].split()), match.start(1)
         for function in defined.get(name, [])[:_MOST_OVERLOADS]:
-            words = _spaces(function.qualifiers).split() or sorted(macros_in(function.qualifiers))
+            words = spaces_in(function.qualifiers).split() or sorted(macros_in(function.qualifiers))
             if words and not function.is_kernel and _defines(code, function, match, before):
                 written = " ".join(words)
                 changes = ((_place_in(code, before, offset), f"{written} "),)
-                # Under another guard, a compiler that knows no such word may see the declaration.
-                is_plain = code.guard_at(offset) == code.guard_at(function.start)
+                is_plain = _can_repeat(code, function, offset, before)
                 is_member = "::" in function.qualifiers[-4:]
                 site = code.at(offset, name)
                 yield kinds.BareDeclaration(*site, changes * is_plain, written, is_member)
                 break
+
+
+def _can_repeat(code: Code, function: Function, offset: int, before: str) -> bool:
+    """Whether a definition's words mean the same at its declaration, which is at `offset`."""
+    if code.guard_at(offset) != code.guard_at(function.start):
+        return False
+    if spaces_in(function.qualifiers):
+        return True
+    between = (each for each in code.directives if offset < each.start < function.start)
+    macros = macros_in(function.qualifiers)
+    is_late = any(d.name == "include" or not macros.isdisjoint(d.text.split()[:1]) for d in between)
+    return not is_late and "inline" not in before  # The macro may say that too.
 
 
 def _bare_prototypes(code: Code) -> Iterator[tuple[re.Match[str], str]]:
@@ -191,7 +125,7 @@ def _bare_prototypes(code: Code) -> Iterator[tuple[re.Match[str], str]]:
             first = end.start() - len(code.before(end.start()))
             if match := _PROTOTYPE.fullmatch(code.text, first, end.end()):
                 before = code.text[first : match.start(1)]
-                if not (_spaces(before) or macros_in(before) or code.in_macro(end.start())):
+                if not (spaces_in(before) or macros_in(before) or code.in_macro(end.start())):
                     yield match, before
 
 
@@ -224,7 +158,7 @@ def _definition(code: Code, function: Function) -> Iterator[kinds.FunctionBody]:
         owner = (
             _OWNER.search(function.qualifiers[-80:]) if "::" in function.qualifiers[-4:] else None
         )
-        signature, spaces = _signature(head[2], head[3]), _spaces(function.qualifiers)
+        signature, spaces = _signature(head[2], head[3]), spaces_in(function.qualifiers)
         site, start = (
             code.at(function.start, "".join(head[1].split())),
             qualifier_place(code, function),

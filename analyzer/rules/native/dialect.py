@@ -141,12 +141,21 @@ def _prototypes(
 
 @judge(kinds.SharedObject, on=AMD)
 def shared_object(fact: Fact, case: Case) -> Ruling | None:
+    aliases = case.repository.derive(_aliases).get(fact.symbol, ())
+    names = {fact.symbol, *(template for file, template in aliases if _sees(case, file))}
     types = case.repository.facts(kinds.ConstructedType)
-    is_own = any(each.symbol == fact.symbol and _sees(case, file) for file, each in types)
+    is_own = any(each.symbol in names and _sees(case, file) for file, each in types)
     if not (is_own or fact.symbol.startswith("curandState")):  # hipRAND's have constructors.
         return None
     message = f"{fact.symbol} sets its members when it is made, which Clang refuses in __shared__."
     return Ruling("shared-initialiser", "edit", message, breaks_build=True)
+
+
+def _aliases(repository: Repository) -> dict[str, list[tuple[File, str]]]:
+    index = defaultdict(list)
+    for file, fact in repository.facts(kinds.TemplateAlias):
+        index[fact.symbol].append((file, fact.template))
+    return index
 
 
 @judge(kinds.DeviceMathsOnHost, kinds.HostMinMax, on=AMD)

@@ -112,6 +112,14 @@ def test_lists_of_vectors_get_braces_only_where_their_meaning_is_plain(ported, b
         ("int f(int);\n__device__ int f(int a) { return a; }\n", []),
         ("int f(int);\n__host__ __device__ int f(float a) { return a; }\n", []),
         ("int f(int);\nstruct A {\n  __host__ __device__ int f(int a) { return a; }\n};\n", []),
+        (
+            "int f(int);\n#define BOTH __host__ __device__\nBOTH int f(int a) { return a; }\n",
+            ["execution-space"],
+        ),
+        (
+            "#define BOTH __host__ __device__ inline\ninline int f(int);\nBOTH int f(int a) {}\n",
+            ["execution-space"],
+        ),
         ("struct A { int f(int); };\n__host__ __device__ int f(int a) { return a; }\n", []),
         (
             "int f(int);\n#ifdef ON_GPU\n__host__ __device__ int f(int a) { return a; }\n#endif\n",
