@@ -22,9 +22,9 @@ _PREFIX = re.compile(
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\])++""")
 _COMPILER = re.compile(
     r"(?:\S*-)?(?:hipcc|nvcc|(?:amd)?clang(?:\+\+)?|[cg]\+\+|g?cc|icp?x|mpic\w+|CC)"
-    r"(?:-\d+)?(?:\.exe|\.bin|\.bat)?"
+    r"(?:-\d+)?(?:\.exe|\.bin|\.bat|\.sh)?"
 )
-_LAUNCHER = re.compile(r"\[[\d /%]+\]|\w+=.*|ccache|sccache|time|env|[\d.%/]+")
+_LAUNCHER = re.compile(r"\[[\d /%]+\]|\w+=.*|ccache|sccache|time|env|bash|[\d.%/]+")
 _IS_SOURCE = re.compile(f"[^-].*{SOURCE}")
 _NO_OBJECT = {"-E", "-M", "-MM", "-fsyntax-only", "--cuda-host-only", "--offload-host-only", "-###"}
 _TAKES_A_FILE = {"-o", "-include", "-MF", "-MT", "-MQ"}

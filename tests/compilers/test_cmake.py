@@ -3,6 +3,7 @@
 import pytest
 
 from tests import porting
+from tests.compilers import test_make
 from tests.compilers.test_edits import run
 from tests.services import program
 
@@ -24,23 +25,43 @@ cuda_add_library(app a.cu host.c OPTIONS -arch=sm_80 -DTWO)
 find_library(RUNTIME cudart HINTS /usr/local/cuda/lib64 REQUIRED)
 target_link_libraries(app ${CUDA_LIBRARIES} ${RUNTIME})
 """
+INHERITED = """cmake_minimum_required(VERSION 3.5)
+project(app)
+find_package(CUDA REQUIRED)
+set(CMAKE_CXX_FLAGS "-DONE -std=c++11 -fmax-errors=3")
+set(CUDA_NVCC_FLAGS "-keep -t 4 -Werror all-warnings")
+set_source_files_properties(a.cu PROPERTIES COMPILE_FLAGS "-maxrregcount=32 -DTWO")
+cuda_add_library(app a.cu host.c)
+"""
+CUSTOM = """cmake_minimum_required(VERSION 3.5)
+project(app)
+find_package(CUDA REQUIRED)
+add_custom_target(app ALL COMMAND ${CUDA_NVCC_EXECUTABLE} -arch=sm_80 -DONE -DTWO
+                  -lib ${CMAKE_SOURCE_DIR}/a.cu -o libapp.a)
+"""
+SEPARABLE = """cmake_minimum_required(VERSION 3.5)
+project(app)
+find_package(CUDA REQUIRED)
+set(CUDA_SEPARABLE_COMPILATION ON)
+cuda_add_library(parts twice.cu)
+cuda_add_executable(app main.cu one.c two.cpp OPTIONS -DCALL=twice)
+target_link_libraries(app parts /usr/local/cuda/lib64/libcudart.so)
+"""
 PROJECT = {
-    "a.cu": "#if !ONE || !TWO\n#error\n#endif\n__global__ void k() { int unused; }\n",
+    "a.cu": """#if !ONE || !TWO || (__HIP_DEVICE_COMPILE__ && !__OPTIMIZE__)
+#error
+#endif
+__global__ void k() { int unused; }
+""",
     "host.c": "#include <cuda_runtime.h>\nvoid drop(void *p) { cudaFree(p); }\n",
 }
 
 
-@pytest.mark.parametrize("script", [MODERN, OLD])
-def test_cmake_builds_for_amd_with_its_switch(tmp_path, hipcc, script):
-    porting.write_files(tmp_path / "app", {"CMakeLists.txt": script, **PROJECT})
-    porting.port(tmp_path / "app")
-    # CMake wants clang itself, and an installation of ROCm around it.
-    rocm, clang = tmp_path / "rocm", hipcc.parent / "clang"
-    language = "add_library(hip-lang::device INTERFACE IMPORTED)\n"
-    porting.write_files(
-        rocm, {"lib/cmake/hip-lang/hip-lang-config.cmake": language, "lib/libamdhip64.so": ""}
-    )
-    (rocm / "include").symlink_to(hipcc.parent / "rocm-7.1/include")
+@pytest.fixture
+def build(tmp_path, hipcc, rocm, monkeypatch):
+    """CMake wants clang itself, and an installation of ROCm around it."""
+    clang, cmake = hipcc.parent / "clang", program("cmake")
+    monkeypatch.setenv("HIPCC", str(hipcc))
     options = {
         "USE_HIP": "ON",
         "CMAKE_HIP_COMPILER": clang / "bin/clang++",
@@ -49,10 +70,25 @@ def test_cmake_builds_for_amd_with_its_switch(tmp_path, hipcc, script):
         f"--rocm-device-lib-path={clang}/lib/amdgcn/bitcode",
         "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
     }
-    cmake = program("cmake")
-    run(tmp_path, cmake, "-Sapp", "-Bbuild", *(f"-D{name}={v}" for name, v in options.items()))
-    run(tmp_path, cmake, "--build", "build")
-    assert b"gfx942" in (tmp_path / "build/libapp.a").read_bytes()
+
+    def patch_and_build(files):
+        porting.write_files(tmp_path / "app", files)
+        porting.port(tmp_path / "app")
+        run(tmp_path, cmake, "-Sapp", "-Bbuild", *(f"-D{name}={v}" for name, v in options.items()))
+        run(tmp_path, cmake, "--build", "build")
+        return tmp_path / "build"
+
+    return patch_and_build
+
+
+@pytest.mark.parametrize("script", [MODERN, OLD, INHERITED, CUSTOM])
+def test_cmake_builds_optimised_kernels_for_amd_with_its_switch(build, script):
+    assert b"gfx942" in (build({"CMakeLists.txt": script, **PROJECT}) / "libapp.a").read_bytes()
+
+
+def test_cmake_links_device_code_across_targets(build, rocm, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(rocm / "lib"))
+    assert run(build({"CMakeLists.txt": SEPARABLE, **test_make.PROJECT}), "./app") == "3"
 
 
 def test_cmake_gives_nvcc_the_same_commands_by_default(tmp_path, nvcc):

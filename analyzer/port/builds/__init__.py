@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from analyzer.linking.ported import is_from_patch
 from analyzer.linking.repository import File
 from analyzer.port import layout
-from analyzer.port.builds import cmake, flags, make, pytorch
+from analyzer.port.builds import cmake, flags, make, pytorch, wrapper
+from analyzer.port.builds.needs import Needs
 from analyzer.port.draft import Draft
-from analyzer.port.switches import own_switches
 from analyzer.report import Edit, Finding
 
 _HAS_A_SWITCH = re.compile(
@@ -32,20 +32,15 @@ _BEYOND_THE_MODULE = re.compile(
     r"|\bnvcc\b|CUDAToolkit_(?:BIN|ROOT)|\bCOMMAND\b",
     re.IGNORECASE,
 )
-_SWITCHED = (
-    "build-architecture",
-    "build-nvcc-flag",
-    "build-compiler",
-    "build-toolkit",
-    "build-fast-math",
-)
+_OPTIONS = ("build-architecture", "build-nvcc-flag", "build-fast-math")
+_SWITCHED = (*_OPTIONS, "build-compiler", "build-toolkit")
 _LIBRARY = re.compile(r"(?:-l|CUDA::|CUDA_)?([A-Za-z]+)(?:_static|_driver|_LIBRAR\w+)?")
 _MOST_NAMED = 3
 
 
 def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, str]:
     """Gives the files to generate, by path."""
-    needs = flags.Needs(own_switches(draft), flags.always_linked(headers))
+    needs = Needs.of(draft, headers)
     files = [file for file in draft.repository.files.values() if file.sites and file.sites.text]
     editable = [
         file
@@ -54,19 +49,28 @@ def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, 
         and not is_from_patch(file)
         and not draft.engine.excuse(file)
     ]
-    module = posixpath.join(folder, cmake.MODULE)
-    has_cmake = _edit_cmake(draft, [f for f in editable if f.language == "cmake"], module)
+    module, script = (posixpath.join(folder, name) for name in (cmake.MODULE, wrapper.SCRIPT))
+    lists = [file for file in editable if file.language == "cmake"]
+    has_cmake = _edit_cmake(draft, lists, module)
     own = [file for file in editable if file.scope == "own"]
-    made = [_edit_make(draft, file, needs) for file in own if file.language == "make"]
+    made = _edit_make(draft, [file for file in own if file.language == "make"], script, needs)
     extensions = [file for file in own if file.language == "python"]
     for file in extensions:
         _edit_extension(draft, file)
-    ways = {cmake.HOW: has_cmake, make.HOW: any(made), pytorch.HOW: bool(extensions)}
+    ways = {cmake.HOW: has_cmake, make.HOW: bool(made), pytorch.HOW: bool(extensions)}
     draft.notes += [
         f"To build for {draft.target.label}: {how}." for how, has in ways.items() if has
     ]
+    if needs.as_hip and not has_cmake:
+        draft.notes.append(
+            f"{_some(needs.as_hip)}: g++ cannot build ROCm's Thrust, which C++ sources include. "
+            "Where nvcc does not build them now, give them to HIP's compiler."
+        )
     draft.notes += _by_hand(draft, needs, has_build=any(ways.values()))
-    return {module: cmake.module(draft.target, needs)} if has_cmake else {}
+    generated = {module: cmake.module(draft.target, needs)} if has_cmake else {}
+    if any(made.values()) or (has_cmake and any(cmake.runs_nvcc(_text(file)) for file in lists)):
+        generated[script] = wrapper.script(draft.target, needs)
+    return generated
 
 
 def _text(file: File) -> str:
@@ -83,8 +87,8 @@ def _edit_cmake(draft: Draft, files: Sequence[File], module: str) -> bool:
     projects = {file.folder: file for file in own if scripts[file].has_project}
     tops = [_top(file.folder, projects) or file for file in users]
     for file in dict.fromkeys((*tops, *users)):
-        edits = scripts[file].edits(layout.path_from(file, module))
-        _attach(draft, file, edits[file in done :])
+        includes = [] if file in done else scripts[file].includes(layout.path_from(file, module))
+        _attach(draft, file, includes + scripts[file].edits())
     switched = tuple(f"{file.folder}/".lstrip("/") for file in (*tops, *done))
     earlier = tuple(f"{file.folder}/".lstrip("/") for file in done)
     for file in (file for file in own if file.path.startswith(switched)):
@@ -107,20 +111,32 @@ def _top(folder: str, projects: dict[str, File]) -> File | None:
     return next((projects[folder] for folder in above if folder in projects), None)
 
 
-def _edit_make(draft: Draft, file: File, needs: flags.Needs) -> bool:
-    text = _text(file)
-    if _HAS_A_SWITCH.search(text) or not draft.reports[file.path].findings:
-        lines = text.split("\n")
-        findings = filter(_is_switched, draft.reports[file.path].findings)
-        draft.settle(file, (f for f in findings if make.switches(lines[f.line - 1], f.symbol)))
-        return "$(ON_HIP)" in text
-    _attach(draft, file, edits := make.edits(text, draft.target, needs))
-    return bool(edits)
+def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -> dict[File, bool]:
+    """Tells of each file that has the switch whether it runs the script."""
+    made, has_run_it = {}, False
+    files = [f for f in files if make.is_patched(_text(f)) or not _HAS_A_SWITCH.search(_text(f))]
+    for file in files:
+        text, findings = _text(file), draft.reports[file.path].findings
+        if make.is_patched(text):
+            lines, switched = text.split("\n"), filter(_is_switched, findings)
+            draft.settle(file, (f for f in switched if make.switches(lines[f.line - 1], f.symbol)))
+            made[file] = wrapper.SCRIPT in text
+            has_run_it |= made[file]
+        elif findings and (
+            edits := make.edits(text, layout.path_from(file, script), draft.target, needs)
+        ):
+            _attach(draft, file, edits)
+            made[file] = wrapper.SCRIPT in edits[0].text
+    # One file may set the options, and another run the compiler.
+    for file in files if any(made.values()) else ():
+        findings = draft.reports[file.path].findings
+        options = [each for each in findings if each.rule in _OPTIONS and each.is_work]
+        (draft.settle if has_run_it else draft.credit)(file, options)
+    return made
 
 
 def _edit_extension(draft: Draft, file: File) -> None:
-    rules = ("build-architecture", "build-nvcc-flag", "build-fast-math", "option-macro")
-    found = draft.findings_at(file, range(file.lines + 1), rules)
+    found = draft.findings_at(file, range(file.lines + 1), (*_OPTIONS, "option-macro"))
     options = [each for each in found if "PER_THREAD" not in each.symbol]
     if "Written by `offramp port`" in _text(file):
         draft.settle(file, options)
@@ -144,7 +160,7 @@ def _is_switched(finding: Finding) -> bool:
     return finding.rule in _SWITCHED
 
 
-def _by_hand(draft: Draft, needs: flags.Needs, has_build: bool) -> Iterator[str]:
+def _by_hand(draft: Draft, needs: Needs, has_build: bool) -> Iterator[str]:
     left = [
         file.path
         for file in draft.repository.files.values()
@@ -159,8 +175,7 @@ def _by_hand(draft: Draft, needs: flags.Needs, has_build: bool) -> Iterator[str]
     ]
     if has_build and not left:
         return
-    more = f" and {len(left) - _MOST_NAMED:,} more" * (len(left) > _MOST_NAMED)
-    where = f"Add by hand to {', '.join(left[:_MOST_NAMED])}{more}" if left else "To build"
+    where = f"Add by hand to {_some(left)}" if left else "To build"
     used = {
         finding.library.lower() for report in draft.reports.values() for finding in report.findings
     }
@@ -174,3 +189,8 @@ def _by_hand(draft: Draft, needs: flags.Needs, has_build: bool) -> Iterator[str]
         "Link with "
         f"`-L/opt/rocm/lib -lamdhip64{''.join(libraries)}`."
     )
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+    return ", ".join(names[:_MOST_NAMED]) + more

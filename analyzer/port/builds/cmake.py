@@ -1,18 +1,18 @@
 """Adds `-DUSE_HIP=ON` to a CMake project. A generated module does the work: see `hip.cmake`."""
 
-import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from analyzer.knowledge.targets import Target
 from analyzer.languages.cmake import TOKEN
 from analyzer.port.builds import flags
+from analyzer.port.builds.needs import Needs
 from analyzer.report import Edit
 from analyzer.spans import Lines
 
 MODULE = "hip.cmake"
 HOW = "cmake -DUSE_HIP=ON (CMAKE_HIP_COMPILER and CMAKE_HIP_ARCHITECTURES choose clang and the GPU)"
+_MOST_PROJECTS = 10
 _PACKAGES = ("CUDA", "CUDAToolkit")
 
 
@@ -29,54 +29,58 @@ class Script:
     def __init__(self, text: str) -> None:
         self._lines = Lines(text)
         commands = list(_commands(text))
-        self._project = next((c for c in commands if c.name == "project"), None)
+        self._projects = [command for command in commands if command.name == "project"]
         self._first = commands[0].start if commands else 0
         self._changes = [change for command in commands for change in _changes(command)]
 
     @property
     def has_project(self) -> bool:
-        return self._project is not None
+        return bool(self._projects)
 
     @property
     def uses_cuda(self) -> bool:
         return bool(self._changes)
 
-    def edits(self, module: str) -> list[Edit]:
-        """With an `include` of the module, which is at this relative path."""
-        span, project = self._lines.span, self._project
+    def edits(self) -> list[Edit]:
+        return [Edit(self._lines.span(start, end), new) for start, end, new in self._changes]
+
+    def includes(self, module: str) -> list[Edit]:
+        """Of the module at this relative path. Each branch of an `if` may name the project."""
         include = f"include(${{CMAKE_CURRENT_LIST_DIR}}/{module})"
-        if project is None:
-            first = Edit(span(self._first, self._first), f"{include}\n")
-        elif self._changes and self._changes[0][0] < project.end:
-            start = project.start if self._changes[0][0] > project.start else self._first
-            first = Edit(span(start, start), f"{include}\n")
-        else:
-            # There the module can enable HIP for every folder below.
-            end = self._lines.starts[span(project.end, project.end).line] - 1
-            rest = self._lines.text[project.end : end].strip()
-            end = end if not rest or (rest.startswith("#") and "[[" not in rest) else project.end
-            first = Edit(
-                span(end, end), f"\n{include}" + "\n" * (end == project.end and bool(rest))
-            )
-        return [first, *(Edit(span(start, end), new) for start, end, new in self._changes)]
+        first_change = self._changes[0][0] if self._changes else len(self._lines.text)
+        if not self._projects or first_change < self._projects[0].start:
+            return [Edit(self._lines.span(self._first, self._first), f"{include}\n")]
+        return [self._beside(project, include) for project in self._projects[:_MOST_PROJECTS]]
+
+    def _beside(self, project: _Command, include: str) -> Edit:
+        span = self._lines.span
+        if any(_changes(project)):
+            return Edit(span(project.start, project.start), f"{include}\n")
+        # After it, the module can enable HIP for every folder below.
+        end = self._lines.starts[span(project.end, project.end).line] - 1
+        rest = self._lines.text[project.end : end].strip()
+        end = end if not rest or (rest.startswith("#") and "[[" not in rest) else project.end
+        return Edit(span(end, end), f"\n{include}" + "\n" * (end == project.end and bool(rest)))
 
 
-def module(target: Target, needs: flags.Needs) -> str:
-    text = Path(__file__).with_name(MODULE).read_text(encoding="utf-8")
-    tables = {
-        "ARCH": [target.arch],
-        "LINKED": ['"${HIP_RUNTIME_LIBRARY}"', *needs.libraries],
-        "DEFINED": ["__HIP_PLATFORM_AMD__", *needs.macros],
-        "LIBRARIES": [f"{old}={new}" for old, new in flags.LIBRARIES.items()]
-        + [f"{old}=" for old in ("toolkit", *flags.WITHOUT_COUNTERPART)],
-        "RENAMED": [f'"{old}\0{new}"' for old, new in flags.RENAMED.items()],
-        "DROPPED_WITH_VALUE": list(flags.DROPPED_WITH_VALUE),
-        "DROPPED": list(flags.DROPPED),
-    }
-    for name, words in tables.items():
-        lines = textwrap.wrap(" ".join(words), 90, break_on_hyphens=False)
-        text = text.replace(f"@{name}@", "\n      ".join(lines).replace("\0", " "))
-    return text
+def runs_nvcc(text: str) -> bool:
+    """Whether commands of the project's own may run it, by a name that the module sets."""
+    return "_NVCC_EXECUTABLE}" in text
+
+
+def module(target: Target, needs: Needs) -> str:
+    counterparts = flags.LIBRARIES | dict.fromkeys(("toolkit", *flags.WITHOUT_COUNTERPART), "")
+    return flags.filled(
+        MODULE,
+        ARCH=[target.arch],
+        AS_HIP=needs.as_hip,
+        LINKED=['"${HIP_RUNTIME_LIBRARY}"', *needs.libraries],
+        DEFINED=["__HIP_PLATFORM_AMD__", *needs.macros],
+        LIBRARIES=(f"{old}={new}" for old, new in counterparts.items()),
+        RENAMED=(f'"{old} {new}"' for old, new in flags.RENAMED.items()),
+        DROPPED_WITH_VALUE=flags.DROPPED_WITH_VALUE,
+        DROPPED=flags.DROPPED,
+    )
 
 
 def _commands(text: str) -> Iterator[_Command]:

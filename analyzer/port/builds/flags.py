@@ -3,8 +3,9 @@
 nvcc accepts one dash or two before an option, and `=` or a space before its value.
 """
 
+import textwrap
 from collections.abc import Iterable
-from typing import NamedTuple
+from pathlib import Path
 
 RENAMED = {
     "rdc=true": "-fgpu-rdc",
@@ -17,7 +18,9 @@ DROPPED_WITH_VALUE = (
     "gencode", "generate-code", "arch", "gpu-architecture", "code", "gpu-code", "Xptxas",
     "ptxas-options", "Xcudafe", "Xnvlink", "Xfatbin", "maxrregcount", "ccbin", "compiler-bindir",
     "threads", "split-compile", "diag-suppress", "diag_suppress", "cudart", "prec-div", "prec-sqrt",
-    "rdc", "relocatable-device-code", "fmad", "ftz", "default-stream",
+    "rdc", "relocatable-device-code", "fmad", "ftz", "default-stream", "machine", "keep-dir",
+    "diag-error", "diag-warn", "compress-mode", "cudadevrt", "dopt", "Ofast-compile",
+    "split-compile-extended", "static-global-template-stub", "device-entity-has-hidden-visibility",
 )  # fmt: skip
 # Clang's -ffast-math also reorders sums and assumes finite values, so nothing replaces nvcc's.
 DROPPED = (
@@ -25,6 +28,8 @@ DROPPED = (
     "expt-extended-lambda", "extended-lambda", "Wno-deprecated-gpu-targets", "resource-usage",
     "res-usage", "forward-unknown-to-host-compiler", "allow-unsupported-compiler", "restrict",
     "extra-device-vectorization", "source-in-ptx", "src-in-ptx", "display_error_number",
+    "display-error-number", "keep-device-functions", "keep", "dlto", "dlink-time-opt",
+    "forward-unknown-to-host-linker", "forward-unknown-opts", "no-compress", "objdir-as-tempdir",
 )  # fmt: skip
 FOR_THE_HOST = ("Xcompiler", "compiler-options")
 """Their value is a list of options, which HIP's compiler takes directly."""
@@ -45,21 +50,15 @@ WITHOUT_COUNTERPART = (
 """HIP's build leaves these out, so that only the programs that call them fail to link."""
 
 
-class Needs(NamedTuple):
-    """What a project's build for HIP needs, and its build for NVIDIA does not name."""
-
-    macros: list[str]
-    libraries: list[str]
-
-    @property
-    def defines(self) -> str:
-        return "".join(f" -D{name}" for name in self.macros)
-
-
-def always_linked(headers: Iterable[str]) -> list[str]:
-    """NVTX 3 is headers alone, so a build that uses it names no library to translate."""
-    return ["roctx64"] if any("roctx.h" in text for text in headers) else []
-
-
 def is_library(name: str) -> bool:
     return name.strip('"').removesuffix("_static") in LIBRARIES
+
+
+def filled(template: str, **tables: Iterable[str]) -> str:
+    """A file of this folder, with each `@NAME@` replaced by a table's words."""
+    text = Path(__file__).with_name(template).read_text(encoding="utf-8")
+    for name, words in tables.items():
+        unbroken = " ".join(word.replace(" ", "\0") for word in words)
+        lines = textwrap.wrap(unbroken, 90, break_on_hyphens=False, break_long_words=False)
+        text = text.replace(f"@{name}@", "\n      ".join(lines).replace("\0", " "))
+    return text

@@ -24,8 +24,9 @@ _STANDARD = """\
 #elif defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Wunused-result"
 #endif
-// nvcc includes these unasked.
+// nvcc or its libraries include these unasked.
 #include <assert.h>
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>

@@ -123,6 +123,11 @@ def test_a_log_that_proves_nothing_for_the_target_is_refused(read, log, cause):
         read(log)
 
 
+def test_the_patchs_own_script_counts_as_hips_compiler(outcomes):
+    script = "bash '/my app/offramp/hipcc.sh' --offload-arch=gfx942 -arch=sm_80"
+    assert outcomes(MAKE.replace(HIPCC, script)) == outcomes(MAKE) != {}
+
+
 def test_each_build_in_a_log_counts_for_its_own_gpu(outcomes):
     older = MAKE.replace("gfx942", "gfx90a")
     log = f"{older}{HIPCC} -c src/bad.cu -o bad.o\nhipcc bad.o -o app\n"

@@ -11,7 +11,6 @@ from tests import porting
 from tests.services import program
 
 KERNEL = "#include <cuda_runtime.h>\n__global__ void k() {}\n"
-HIPCC = "hipcc --offload-arch=gfx942 -D__HIP_PLATFORM_AMD__"
 
 
 def commands(folder, *options):
@@ -19,53 +18,59 @@ def commands(folder, *options):
     return subprocess.run(make, cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
+def script(folder):
+    return f"bash '{folder}/offramp/hipcc.sh' --offload-arch=gfx942"
+
+
 @pytest.mark.parametrize(
     ("makefile", "expected"),
     [
-        ("all:\n\tnvcc -O3 -arch=sm_70 a.cu -lcublas -lm", "-O3 a.cu -lhipblas -lm"),
-        ("CUDA ?= /opt/x\nNVCC = $(CUDA)/bin/nvcc -ccbin g++\nall:\n\t@$(NVCC) a.cu", "a.cu"),
-        ("NVCC := $(shell which nvcc 2>/dev/null)\nall:\n\t$(NVCC) -dc a.cu", "-fgpu-rdc -c a.cu"),
-        (
-            "F = -gencode arch=compute_70,code=sm_70 \\\n  -gencode=arch=compute_$(S),"
-            "code=[sm_$(S),compute_$(S)] -g # -lcuda\nall:\n\tnvcc $(F) a.cu",
-            "-g a.cu",
-        ),
-        (
-            "$(foreach s,70 80,$(eval F += -gencode arch=compute_$(s),code=sm_$(s)))\n"
-            "F += $(addprefix -Xcompiler ,-Wall -fPIC)\nall:\n\tnvcc $(F) a.cu",
-            "-Wall -fPIC a.cu",
-        ),
-        ("all:\n\tnvcc $(if $(OLD),-arch=sm_35,-arch=sm_80) a.cu", "a.cu"),
-        (
-            "all:\n\tnvcc -Xcompiler -fPIC,-Wall --compiler-options '-O2 -g' -Xptxas -v,-O3 a.cu",
-            "-fPIC -Wall -O2 -g a.cu",
-        ),
-        (
-            "all:\n\tnvcc --use_fast_math --fmad=false -rdc=true -L/usr/local/cuda/lib64 a.cu",
-            "-ffp-contract=off -fgpu-rdc -L/opt/rocm/lib a.cu",
-        ),
+        ("all:\n\tnvcc -arch=sm_70 a.cu -lcublas -lm", "-arch=sm_70 a.cu -lhipblas -lm"),
+        ("CUDA ?= /opt/x\nNVCC = $(CUDA)/bin/nvcc -g\nall:\n\t@$(NVCC) a.cu", "-g a.cu"),
+        ("NVCC := $(shell which nvcc 2>/dev/null)\nall:\n\t$(NVCC) -dc a.cu", "-dc a.cu"),
+        ('NVCC = "$(shell which nvcc)"\nall:\n\t$(NVCC) a.cu', "a.cu"),
+        ('all:\n\t"$(CUDA)/bin/nvcc" a.cu', "a.cu"),
+        ("F = -g \\\n  -lcufft # -lcuda\nall:\n\tnvcc $(F) a.cu", "-g -lhipfft a.cu"),
+        ("all:\n\tnvcc $(if $(OLD),-lcurand,-lcufft) a.cu", "-lhipfft a.cu"),
+        ("all:\n\tnvcc -L/usr/local/cuda/lib64 a.cu", "-L/opt/rocm/lib a.cu"),
     ],
 )
 def test_make_builds_for_either_vendor(tmp_path, monkeypatch, makefile, expected):
-    for name in ("HIPCC", "ROCM_PATH"):
+    for name in ("HIP_ARCH", "ROCM_PATH"):
         monkeypatch.delenv(name, raising=False)
     porting.write_files(tmp_path, {"Makefile": makefile + "\n", "a.cu": KERNEL})
     before = commands(tmp_path)
     porting.port(tmp_path)
     assert commands(tmp_path) == commands(tmp_path, "USE_HIP=0") == before
-    assert commands(tmp_path, "USE_HIP=1").split() == f"{HIPCC} {expected}".split()
+    assert commands(tmp_path, "USE_HIP=1").split() == f"{script(tmp_path)} {expected}".split()
 
 
 def test_make_gives_the_host_compiler_rocms_headers(tmp_path):
-    makefile = "CXX = g++\nall:\n\tnvcc -std=c++11 -c a.cu\n\t$(CXX) main.cpp a.o -lcudart"
+    makefile = "CXX = g++\nall:\n\tnvcc -c a.cu\n\t$(CXX) main.cpp a.o -lcudart"
     porting.write_files(tmp_path, {"Makefile": makefile, "a.cu": KERNEL})
     before = commands(tmp_path)
     porting.port(tmp_path)
     assert commands(tmp_path) == before
-    assert commands(tmp_path, "USE_HIP=1", "ROCM_PATH=/r", "HIPCC=hipcc").splitlines() == [
-        f"{HIPCC} -std=c++17 -c a.cu",
+    assert commands(tmp_path, "USE_HIP=1", "ROCM_PATH=/r").splitlines() == [
+        f"{script(tmp_path)} -c a.cu",
         "g++ -D__HIP_PLATFORM_AMD__ -I/r/include main.cpp a.o -lamdhip64",
     ]
+
+
+def test_options_in_another_makefile_need_no_edit(ported, tmp_path):
+    options = "F = -gencode arch=compute_80,code=sm_80 --use_fast_math\n"
+    makefile = "include options.mk\nall:\n\tnvcc $(F) a.cu\n"
+    done = ported({"options.mk": options, "Makefile": makefile, "a.cu": KERNEL})
+    assert done["options.mk"] == options
+    assert any(file.findings for file in done.report.files if file.path == "options.mk")
+    assert porting.left(done.report) == porting.left(porting.plan(tmp_path)[0]) == []
+
+
+def test_the_script_is_written_only_for_a_build_that_runs_nvcc(ported):
+    lists = "project(a)\nfind_package(CUDA)\n"
+    assert "offramp/hipcc.sh" not in ported({"CMakeLists.txt": lists, "a.cu": KERNEL}).files
+    custom = "add_custom_target(a COMMAND ${CUDA_NVCC_EXECUTABLE} -ptx a.cu)\n"
+    assert "offramp/hipcc.sh" in ported({"more.cmake": custom}).files
 
 
 def test_make_keeps_other_tools_options_and_its_messages(ported):
@@ -91,6 +96,13 @@ def test_cmake_gets_the_module_before_it_needs_it(ported):
         include % ""
         + "project(CUDA LANGUAGES ${GPU_LANGUAGE})\nfind_gpu_package(CUDAToolkit REQUIRED)\n"
     )
+
+
+def test_cmake_gets_the_module_in_whichever_branch_names_the_project(ported):
+    lists = "if(A)\n{}project(a {})\nelse()\nproject(b C){}\nendif()\n"
+    include = "include(${CMAKE_CURRENT_LIST_DIR}/offramp/hip.cmake)"
+    done = ported({"CMakeLists.txt": lists.format("", "CUDA", ""), "a.cu": KERNEL})
+    assert done["CMakeLists.txt"] == lists.format(f"{include}\n", "${GPU_LANGUAGE}", f"\n{include}")
 
 
 def test_a_build_that_is_beyond_the_patch_is_told_what_to_add(ported):
@@ -151,7 +163,7 @@ def test_every_build_turns_on_a_port_that_was_begun_by_hand(ported):
         "build.sh": "nvcc a.cu b.cu\n",
     }
     done = ported(files)
-    assert " -D__HIP_PLATFORM_AMD__ -DWITH_HIP\n" in done["Makefile"]
+    assert " -D__HIP_PLATFORM_AMD__ -DWITH_HIP " in done["offramp/hipcc.sh"]
     assert "INTERFACE __HIP_PLATFORM_AMD__ WITH_HIP)" in done["offramp/hip.cmake"]
     assert "-std=c++17 -DWITH_HIP`" in done.report.patch_notes[-1]
 
@@ -162,3 +174,16 @@ def test_a_header_that_an_extension_shares_with_another_build_is_patched(ported)
     done = ported(files)
     assert done["shared.cuh"].startswith('#include "offramp/compat.h"')
     assert "cudaStream_t" in done["offramp/compat.h"]
+
+
+def test_only_cxx_sources_whose_own_compiler_sees_thrust_go_to_hips(ported):
+    files = {
+        "a.cu": KERNEL,
+        "sort.h": "#include <thrust/sort.h>\n",
+        "sees.cpp": '#include "sort.h"\n',
+        "guarded.cpp": '#ifdef __CUDACC__\n#include "sort.h"\n#endif\n',
+        "Makefile": "all:\n\tnvcc a.cu sees.cpp guarded.cpp\n",
+    }
+    done = ported(files)
+    assert '\nas_hip="sees.cpp"\n' in done["offramp/hipcc.sh"]
+    assert any(note.startswith("sees.cpp: g++ cannot") for note in done.report.patch_notes)
