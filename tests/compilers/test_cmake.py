@@ -33,6 +33,15 @@ set(CUDA_NVCC_FLAGS "-keep -t 4 -Werror all-warnings")
 set_source_files_properties(a.cu PROPERTIES COMPILE_FLAGS "-maxrregcount=32 -DTWO")
 cuda_add_library(app a.cu host.c)
 """
+BY_COMPILER = """cmake_minimum_required(VERSION 3.21)
+project(app LANGUAGES C CUDA)
+include_directories("${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}")
+if(${CMAKE_CUDA_COMPILER_ID} STREQUAL NVIDIA)
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--disable-warnings> -DONE)
+endif()
+add_library(app a.cu host.c)
+target_compile_definitions(app PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:TWO>)
+"""
 CUSTOM = """cmake_minimum_required(VERSION 3.5)
 project(app)
 find_package(CUDA REQUIRED)
@@ -81,7 +90,7 @@ def build(tmp_path, hipcc, rocm, monkeypatch):
     return patch_and_build
 
 
-@pytest.mark.parametrize("script", [MODERN, OLD, INHERITED, CUSTOM])
+@pytest.mark.parametrize("script", [MODERN, OLD, INHERITED, BY_COMPILER, CUSTOM])
 def test_cmake_builds_optimised_kernels_for_amd_with_its_switch(build, script):
     assert b"gfx942" in (build({"CMakeLists.txt": script, **PROJECT}) / "libapp.a").read_bytes()
 

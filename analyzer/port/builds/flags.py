@@ -30,6 +30,7 @@ DROPPED = (
     "extra-device-vectorization", "source-in-ptx", "src-in-ptx", "display_error_number",
     "display-error-number", "keep-device-functions", "keep", "dlto", "dlink-time-opt",
     "forward-unknown-to-host-linker", "forward-unknown-opts", "no-compress", "objdir-as-tempdir",
+    "disable-warnings",
 )  # fmt: skip
 FOR_THE_HOST = ("Xcompiler", "compiler-options")
 """Their value is a list of options, which HIP's compiler takes directly."""

@@ -66,7 +66,6 @@ while (($#)); do
     std=*) standard=$value ;;
     G= | device-debug=) for_gpu+=(-g) ;;
     optimize=*) options+=("-O$value") ;;
-    disable-warnings=) options+=(-w) ;;
     MF=* | MT=* | D=* | U=*) options+=("-$name" "$value") ;;
     define-macro=*) add_list -D "$value" ;;
     undefine-macro=*) add_list -U "$value" ;;
