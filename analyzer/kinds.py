@@ -210,7 +210,11 @@ class BareDeclaration(Respelling):  # It names no space.
     is_member: bool
 
 class DeviceConstructor(Respelling): ...  # The type, where host code makes one
-class SharedObject(Respelling): ...  # The type of a `__shared__` variable
+
+class SharedObject(Respelling):  # The type of a variable
+    scope: str  # Its namespace, as written
+    space: str  # `__shared__`, or a macro that may stand for it
+
 class ConstructedType(Fact): ...  # A type whose default constructor does something
 
 class TemplateAlias(Fact):  # A file-level name for one of a template's types

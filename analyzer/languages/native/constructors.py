@@ -7,14 +7,15 @@ from collections.abc import Collection, Iterator
 from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.languages.lines import at
-from analyzer.languages.native.code import Code
+from analyzer.languages.native.code import Code, WordFilter
 from analyzer.languages.native.functions import Function, macros_in
 from analyzer.languages.native.signatures import CLASS, qualifier_place
 
 _SHARED_OBJECT = re.compile(
-    r"__shared__\s+(?P<type>([A-Za-z_][\w:]*)(?:<[^;(){}\n]*>)?)\s+(?P<name>\w+)\s*"
-    r"(?P<bounds>(?:\[[^][;,]*\])*)(?=[\[;])"
+    r"\w+\s+(?:__align__\(\d+\)\s+)?(?P<type>([A-Za-z_][\w:]*)(?:<[^;(){}\n]*>)?)\s+"
+    r"(?P<name>\w+)\s*(?P<bounds>(?:\[[^][;,]*\])*)(?=[\[;])"
 )
+_means_shared = WordFilter(re.compile(r"__shared__|[A-Z_]*SHARED[A-Z_]*").fullmatch)
 _CONSTRUCTS = re.compile(r"\s*\(\s*(?:[^(),=]+=[^()]*)?\)\s*(?::(?!:)|\{\s*[^\s}])")
 _MEMBER_VALUE = re.compile(r"(?:^|;)\s*(?:float|double|int|unsigned|bool)\s+\w+\s*=")
 _ALIAS = re.compile(r"using\s+(\w+)\s*=\s*(\w+)|typedef\s+(\w+)\s*(?:<[^;]{0,200}>)?\s*(\w+)\s*;")
@@ -94,8 +95,9 @@ def _unconstructed(code: Code, declared: re.Match[str]) -> tuple[kinds.Change, .
 
 
 def _shared_objects(code: Code) -> Iterator[Fact]:
-    for offset, _ in code.find(("__shared__",)):
+    for offset, word in code.find(_means_shared(code.words)):
         match = _SHARED_OBJECT.match(code.text, offset)
         if match and "extern" not in code.before(offset):
-            site = code.at(match.start(2), match[2].rpartition(":")[2])
-            yield kinds.SharedObject(*site, _unconstructed(code, match))
+            scope, _, name = match[2].rpartition("::")
+            site = code.at(match.start(2), name)
+            yield kinds.SharedObject(*site, _unconstructed(code, match), scope, word)

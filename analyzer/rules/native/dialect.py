@@ -1,5 +1,6 @@
 """Code that nvcc accepts, and that HIP's compiler refuses even after every rename."""
 
+import re
 from collections import defaultdict
 
 from analyzer import kinds
@@ -19,6 +20,8 @@ _INLINE = {
     "__attribute__((always_inline))",
 }  # fmt: skip
 _LONGEST_CHAIN = 4
+# The libraries' types whose constructors do something, in HIP's headers
+_CONSTRUCTED = re.compile(r"::(?:dim3|curandState\w*)|(?:thrust|std)::(?:pair|tuple)|std::complex")
 # Each message is completed by the fact's symbol.
 _REFUSED: dict[type[Fact], tuple[str, str]] = {
     kinds.ConstantOfObject: (
@@ -140,12 +143,14 @@ def _prototypes(
 
 
 @judge(kinds.SharedObject, on=AMD)
-def shared_object(fact: Fact, case: Case) -> Ruling | None:
+def shared_object(fact: kinds.SharedObject, case: Case) -> Ruling | None:
+    if "__shared__" not in _expansion(case.repository, fact.space):
+        return None
     aliases = case.repository.derive(_aliases).get(fact.symbol, ())
     names = {fact.symbol, *(template for file, template in aliases if _sees(case, file))}
     types = case.repository.facts(kinds.ConstructedType)
     is_own = any(each.symbol in names and _sees(case, file) for file, each in types)
-    if not (is_own or fact.symbol.startswith("curandState")):  # hipRAND's have constructors.
+    if not (is_own or _CONSTRUCTED.fullmatch(f"{fact.scope}::{fact.symbol}")):
         return None
     message = f"{fact.symbol} sets its members when it is made, which Clang refuses in __shared__."
     return Ruling("shared-initialiser", "edit", message, breaks_build=True)

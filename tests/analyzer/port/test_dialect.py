@@ -77,9 +77,13 @@ def test_a_specialisation_runs_where_its_templates_macro_says(ported, meaning, w
     assert left(done.report) == []
 
 
-def test_random_states_in_shared_memory_get_no_constructor(ported):
-    source = "#include <curand_kernel.h>\n__global__ void k() { __shared__ curandState all[8]; }\n"
-    assert "OFFRAMP_RAW(all, [8], curandState);" in ported({"a.cu": source})["a.cu"]
+@pytest.mark.parametrize(
+    ("type", "is_constructed"),
+    [("curandState", True), ("thrust::pair<int, int>", True), ("thrust::complex<float>", False)],
+)
+def test_a_librarys_objects_in_shared_memory_get_no_constructor(ported, type, is_constructed):
+    done = ported({"a.cu": f"__global__ void k() {{ __shared__ {type} all[8]; }}\n"})
+    assert (f"OFFRAMP_RAW(all, [8], {type});" in done["a.cu"]) == is_constructed
 
 
 def test_a_device_constructor_with_a_body_is_left_since_nvcc_skips_that_on_the_host(ported):
