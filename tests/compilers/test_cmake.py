@@ -57,7 +57,7 @@ cuda_add_executable(app main.cu one.c two.cpp OPTIONS -DCALL=twice)
 target_link_libraries(app parts /usr/local/cuda/lib64/libcudart.so)
 """
 PROJECT = {
-    "a.cu": """#if !ONE || !TWO || (__HIP_DEVICE_COMPILE__ && !__OPTIMIZE__)
+    "a.cu": """#if !ONE || !TWO || __PIE__ || (__HIP_DEVICE_COMPILE__ && !__OPTIMIZE__)
 #error
 #endif
 __global__ void k() { int unused; }

@@ -31,6 +31,10 @@ RECIPES = {
         nvcc -DCALL=twice -dc main.cu twice.cu
         nvcc -lib one.c two.cpp -o libhost.a
         nvcc -L. -lhost main.o twice.o -o app""",
+    "a device link that has nothing to do": """
+        nvcc -DCALL= -c main.cu one.c two.cpp
+        nvcc -dlink -shared main.o -o linked.o -lcudadevrt
+        nvcc main.o linked.o one.o two.o -o app""",
     "device code that g++ links": """
         nvcc -DCALL=twice -rdc=true -c main.cu twice.cu one.c two.cpp
         nvcc -dlink main.o twice.o -o linked.o

@@ -271,9 +271,10 @@ function(hip_translate_target target)
     endforeach()
   endforeach()
   # nvcc optimises kernels in every type of build, and Clang warns of much that nvcc does not.
-  # Without -fPIC, ROCm's objects cannot go into most programs that g++ links.
+  # ROCm's objects cannot go into most programs that g++ links, unless they are position-independent.
+  string(APPEND options " -Xarch_device -O3 -Wno-error ${CMAKE_HIP_COMPILE_OPTIONS_PIC}")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
-    "$<$<COMPILE_LANGUAGE:HIP>:SHELL:${options} -Xarch_device -O3 -Wno-error -fPIC>")
+    "$<$<COMPILE_LANGUAGE:HIP>:SHELL:${options}>")
 
   # ROCm's libraries need C++17.
   get_target_property(standard ${target} CUDA_STANDARD)

@@ -12,7 +12,7 @@ declare -A counterpart=(
   @LIBRARIES@)
 dropped_with_value="Werror m t
   @DROPPED_WITH_VALUE@"
-dropped="link
+dropped="link lto
   @DROPPED@"
 kept_with_value="o output-file odir output-directory x std optimize MF MT include pre-include
   D define-macro U undefine-macro I include-path isystem system-include L library-path l library
@@ -52,7 +52,7 @@ while (($#)); do
   [[ $word == -* ]] || { inputs+=("$word"); continue; }
   name=${word%%=*}; name=${name#-}; name=${name#-}
   if is_among "$name" "$kept_with_value $dropped_with_value"; then
-    if [[ $word == *=* ]]; then value=${word#*=}; else value=$1; shift; fi
+    if [[ $word == *=* ]]; then value=${word#*=}; else value=${1?$word needs a value}; shift; fi
   fi
   case $name=$value in
     @RENAMED@
