@@ -1,6 +1,7 @@
 """What a finding is and where, apart from what it means on a target: its fingerprint and spans."""
 
 import re
+import sys
 from collections import Counter, defaultdict
 from functools import lru_cache
 from hashlib import blake2b
@@ -41,8 +42,9 @@ def places(
         digest = blake2b(f"{identity}|{seen[identity]}".encode(errors="replace"), digest_size=8)
         spans = tuple(sorted({span for hit in same if (span := facts[hit].span)}))
         repeats = firsts.get(identity, "")
-        found.append(Place(same[0], digest.hexdigest(), repeats, spans, functions.name_at(line)))
-        firsts.setdefault(identity, found[-1].fingerprint)
+        fingerprint = sys.intern(digest.hexdigest())  # The same code has the same one in any file.
+        found.append(Place(same[0], fingerprint, repeats, spans, functions.name_at(line)))
+        firsts.setdefault(identity, fingerprint)
     return found
 
 
