@@ -28,7 +28,7 @@ target_link_libraries(app ${CUDA_LIBRARIES} ${RUNTIME})
 INHERITED = """cmake_minimum_required(VERSION 3.5)
 project(app)
 find_package(CUDA REQUIRED)
-set(CMAKE_CXX_FLAGS "-DONE -std=c++11 -fmax-errors=3")
+set(CMAKE_CXX_FLAGS "-D ONE -std=c++11 -fmax-errors=3")
 set(CUDA_NVCC_FLAGS "-keep -t 4 -Werror all-warnings")
 set_source_files_properties(a.cu PROPERTIES COMPILE_FLAGS "-maxrregcount=32 -DTWO")
 cuda_add_library(app a.cu host.c)
@@ -55,6 +55,21 @@ set(CUDA_SEPARABLE_COMPILATION ON)
 cuda_add_library(parts twice.cu)
 cuda_add_executable(app main.cu one.c two.cpp OPTIONS -DCALL=twice)
 target_link_libraries(app parts /usr/local/cuda/lib64/libcudart.so)
+"""
+ROUNDABOUT = """cmake_minimum_required(VERSION 3.21)
+set(LANGUAGES C CXX)
+list(APPEND LANGUAGES CUDA)
+project(app ${LANGUAGES})
+set(CMAKE_CUDA_FLAGS [[-Xptxas "-v -O3" -DCALL=twice]])
+set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+include_directories(.)
+configure_file(twice.cu copy.cu COPYONLY)
+add_library(generated OBJECT $<IF:$<BOOL:1>,copy.cu,one.c>)
+add_library(passed_on INTERFACE)
+target_sources(passed_on INTERFACE $<BUILD_INTERFACE:${CMAKE_SOURCE_DIR}/main.cu>)
+add_executable(app one.c two.cpp $<TARGET_OBJECTS:generated>)
+target_link_libraries(app passed_on)
+set_target_properties(app PROPERTIES LINKER_LANGUAGE CXX)
 """
 PROJECT = {
     "a.cu": """#if !ONE || !TWO || __PIE__ || (__HIP_DEVICE_COMPILE__ && !__OPTIMIZE__)
@@ -95,9 +110,10 @@ def test_cmake_builds_optimised_kernels_for_amd_with_its_switch(build, script):
     assert b"gfx942" in (build({"CMakeLists.txt": script, **PROJECT}) / "libapp.a").read_bytes()
 
 
-def test_cmake_links_device_code_across_targets(build, rocm, monkeypatch):
+@pytest.mark.parametrize("script", [SEPARABLE, ROUNDABOUT])
+def test_cmake_links_device_code_across_targets(build, rocm, monkeypatch, script):
     monkeypatch.setenv("LD_LIBRARY_PATH", str(rocm / "lib"))
-    assert run(build({"CMakeLists.txt": SEPARABLE, **test_make.PROJECT}), "./app") == "3"
+    assert run(build({"CMakeLists.txt": script, **test_make.PROJECT}), "./app") == "3"
 
 
 def test_cmake_gives_nvcc_the_same_commands_by_default(tmp_path, nvcc):

@@ -1,5 +1,6 @@
 """Adds `-DUSE_HIP=ON` to a CMake project. A generated module does the work: see `hip.cmake`."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from analyzer.spans import Lines
 
 MODULE = "hip.cmake"
 HOW = "cmake -DUSE_HIP=ON (CMAKE_HIP_COMPILER and CMAKE_HIP_ARCHITECTURES choose clang and the GPU)"
+_CHECKS = ("check_compiler_flag", "check_linker_flag")
+_LIST_OF_LANGUAGES = re.compile(r"\w*(?:LANGUAGES|LANGS)", re.IGNORECASE)
 _MOST_PROJECTS = 10
 _PACKAGES = ("CUDA", "CUDAToolkit")
 
@@ -97,14 +100,26 @@ def _commands(text: str) -> Iterator[_Command]:
             command = _Command(token[0].lower(), token.start(), 0, [])
 
 
+def _languages(command: _Command) -> list[tuple[int, str]]:
+    """The arguments that name languages."""
+    name, words = command.name, command.arguments
+    if name == "enable_language":
+        return words
+    if name in _CHECKS:
+        return words[:1]
+    if name in ("set", "list"):
+        variable = words[name == "list" :][:1]
+        is_wanted = variable and _LIST_OF_LANGUAGES.fullmatch(variable[0][1])
+        return words[1 + (name == "list") :] if is_wanted else []
+    return words[1:] if name == "project" else []  # Its first argument is its name.
+
+
 def _changes(command: _Command) -> Iterator[tuple[int, int, str]]:
     words = command.arguments
-    if command.name in ("project", "enable_language"):
-        # A project's first argument is its name.
-        for start, word in words[command.name == "project" :]:
-            if word.strip('"') == "CUDA":
-                yield start, start + len(word), "${GPU_LANGUAGE}"
-    elif command.name == "find_package" and words and words[0][1].strip('"') in _PACKAGES:
+    for start, word in _languages(command):
+        if word.strip('"') == "CUDA":
+            yield start, start + len(word), "${GPU_LANGUAGE}"
+    if command.name == "find_package" and words and words[0][1].strip('"') in _PACKAGES:
         yield command.start, command.start + len(command.name), "find_gpu_package"
     elif command.name == "find_library" and any(flags.is_library(word) for _, word in words[1:3]):
         yield command.start, command.start + len(command.name), "find_gpu_library"

@@ -105,6 +105,21 @@ def test_cmake_gets_the_module_in_whichever_branch_names_the_project(ported):
     assert done["CMakeLists.txt"] == lists.format(f"{include}\n", "${GPU_LANGUAGE}", f"\n{include}")
 
 
+@pytest.mark.parametrize(
+    ("command", "is_a_language"),
+    [
+        ("check_compiler_flag({} -lineinfo HAS_IT)", True),
+        ("set(MY_LANGUAGES CXX {})", True),
+        ("set(BACK_ENDS OpenMP {})", False),
+        ("list({})", False),
+    ],
+)
+def test_cmake_changes_cuda_only_where_it_names_a_language(ported, command, is_a_language):
+    lists = f"project(a CUDA)\n{command.format('CUDA')}\n"
+    expected = command.format("${GPU_LANGUAGE}" if is_a_language else "CUDA")
+    assert expected in ported({"CMakeLists.txt": lists, "a.cu": KERNEL})["CMakeLists.txt"]
+
+
 def test_a_build_that_is_beyond_the_patch_is_told_what_to_add(ported):
     meson = "project('a', 'cuda')\n"
     result = ported({"meson.build": meson, "a.cu": "#include <cublas_v2.h>\n" + KERNEL})
