@@ -113,7 +113,7 @@ def _top(folder: str, projects: dict[str, File]) -> File | None:
 
 def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -> dict[File, bool]:
     """Tells of each file that has the switch whether it runs the script."""
-    made, has_run_it = {}, False
+    made = {}
     files = [f for f in files if make.is_patched(_text(f)) or not _HAS_A_SWITCH.search(_text(f))]
     for file in files:
         text, findings = _text(file), draft.reports[file.path].findings
@@ -121,17 +121,17 @@ def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -
             lines, switched = text.split("\n"), filter(_is_switched, findings)
             draft.settle(file, (f for f in switched if make.switches(lines[f.line - 1], f.symbol)))
             made[file] = wrapper.SCRIPT in text
-            has_run_it |= made[file]
         elif findings and (
             edits := make.edits(text, layout.path_from(file, script), draft.target, needs)
         ):
             _attach(draft, file, edits)
             made[file] = wrapper.SCRIPT in edits[0].text
     # One file may set the options, and another run the compiler.
+    was_patched = any(wrapper.SCRIPT in _text(file) for file in files)
     for file in files if any(made.values()) else ():
         findings = draft.reports[file.path].findings
         options = [each for each in findings if each.rule in _OPTIONS and each.is_work]
-        (draft.settle if has_run_it else draft.credit)(file, options)
+        (draft.settle if was_patched else draft.credit)(file, options)
     return made
 
 

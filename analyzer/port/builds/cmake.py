@@ -72,7 +72,7 @@ def runs_nvcc(text: str) -> bool:
 
 
 def module(target: Target, needs: Needs) -> str:
-    counterparts = flags.LIBRARIES | dict.fromkeys(("toolkit", *flags.WITHOUT_COUNTERPART), "")
+    counterparts = flags.COUNTERPARTS | {"toolkit": ""}
     return flags.filled(
         MODULE,
         ARCH=[target.arch],

@@ -43,12 +43,13 @@ LIBRARIES = {
 }  # fmt: skip
 """A name that ends in `_static` goes the same way."""
 
-WITHOUT_COUNTERPART = (
+_WITHOUT_COUNTERPART = (
     "nvidia-ml", "nvml", "cudnn", "cupti", "cufftw", "cuFile", "nvjpeg", "nvJitLink", "nvfatbin",
     "nppc", "nppial", "nppicc", "nppidei", "nppif", "nppig", "nppim", "nppist",
     "nppisu", "nppitc", "npps",
 )  # fmt: skip
-"""HIP's build leaves these out, so that only the programs that call them fail to link."""
+COUNTERPARTS = LIBRARIES | dict.fromkeys(_WITHOUT_COUNTERPART, "")
+"""HIP's build leaves out those with none, so that only the programs that call them fail to link."""
 
 
 def is_library(name: str) -> bool:

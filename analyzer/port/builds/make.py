@@ -47,12 +47,12 @@ _REFERENCE = r"\$\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*+\))*+\))*+\)|\$\{\w++\}"
 _QUOTED = r""""[^"()\n]*+(?:(?<=\$)\(\w++\)[^"()\n]*+)*+"|'[^'()\n]*+'"""
 _PART = rf"""(?:{_REFERENCE}|{_QUOTED}|[^\s(),;"'\\])"""
 _WORD = re.compile(
-    rf"""(?<==)[ \t]*+(?P<found>("?)\$\(shell\ (?:which|command\ -v)\ nvcc[^()\n]*+\)\2)
+    rf"""(?<==)[ \t]*+
+      (?P<found>(?P<mark>"?)\$\(shell\ (?:which|command\ -v)\ nvcc[^()\n]*+\)(?P=mark))
     | \$\((?:shell|info|warning|error|wildcard)\ (?:[^()]|{_REFERENCE})*+\)
     | (?<![^\s=,@])(?:
         (?P<compiler>(?P<quote>"?)(?:(?:{_REFERENCE}|{_QUOTED}|[\w./-])*?/)?nvcc(?P=quote))
-      | -l(?P<library>{"|".join(flags.LIBRARIES)})(?:_static)?
-      | -l(?P<lost>{"|".join(flags.WITHOUT_COUNTERPART)})(?:_static)?
+      | -l(?P<library>{"|".join(flags.COUNTERPARTS)})(?:_static)?
       | (?P<folder>-[IL][ \t]*+(?={_PART}*?(?:/cuda[\d.-]*+/|\$[({{]\w*?CUDA)){_PART}++)
     )(?![^\s),;])""",
     re.VERBOSE,
@@ -112,7 +112,8 @@ def _for_hip(word: re.Match[str]) -> str | None:
         is_a_choice = word.string[word.start() - 1 : word.start()] == ","
         return None if is_a_choice and not word["found"] else _COMPILER
     if word["library"]:
-        return f"-l{flags.LIBRARIES[word['library']]}"
+        counterpart = flags.COUNTERPARTS[word["library"]]
+        return counterpart and f"-l{counterpart}"
     if folder := word["folder"]:
         # The old one stays, in case it is the project's own.
         rocm = (
@@ -121,4 +122,4 @@ def _for_hip(word: re.Match[str]) -> str | None:
             else "-L$(ROCM_PATH)/lib"
         )
         return f"{rocm} {folder}" if "$" in folder else rocm
-    return "" if word["lost"] else None
+    return None

@@ -37,8 +37,10 @@ def _users_of_thrust(repository: Repository) -> list[str]:
     """g++ takes NVIDIA's Thrust, and not ROCm's. It never sees an include that is for nvcc."""
     includes = repository.facts(kinds.Include)
     users = [file.path for file, fact in includes if _is_thrust(fact) and file.scope == "own"]
+    if not users:
+        return []
     includers = defaultdict(list)
-    for file, fact in includes if users else ():
+    for file, fact in includes:
         if _is_for_host(fact) and (header := included_file(repository, file, fact)):
             includers[header.path].append(file.path)
     names = map(posixpath.basename, closure(users, includers))

@@ -8,13 +8,12 @@ SCRIPT = "hipcc.sh"
 
 
 def script(target: Target, needs: Needs) -> str:
-    counterparts = flags.LIBRARIES | dict.fromkeys(flags.WITHOUT_COUNTERPART, "")
     cases = (f"{old}) for_gpu+=({new}) ;;" for old, new in flags.RENAMED.items())
     text = flags.filled(
         SCRIPT,
         ARCH=[target.arch],
         AS_HIP=needs.as_hip,
-        LIBRARIES=(f"[{old}]={new}" for old, new in counterparts.items()),
+        LIBRARIES=(f"[{old}]={new}" for old, new in flags.COUNTERPARTS.items()),
         DROPPED_WITH_VALUE=flags.DROPPED_WITH_VALUE,
         DROPPED=flags.DROPPED,
         DEFINED=[f"-D__HIP_PLATFORM_AMD__{needs.defines}"],
