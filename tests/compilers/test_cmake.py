@@ -4,7 +4,7 @@ import pytest
 
 from tests import porting
 from tests.compilers import test_make
-from tests.compilers.test_edits import run
+from tests.compilers.running import run
 from tests.services import program
 
 MODERN = """cmake_minimum_required(VERSION 3.21)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests import porting
-from tests.compilers.test_edits import run
+from tests.compilers.running import run
 from tests.services import program
 
 PROJECT = {

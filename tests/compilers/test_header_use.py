@@ -1,0 +1,143 @@
+"""The generated headers fit beside what a project declares, includes and defines by itself."""
+
+import re
+import subprocess
+
+import pytest
+
+from tests import porting
+from tests.compilers.running import instructions, run
+from tests.services import program
+
+
+def test_a_hip_path_that_waits_for_the_platforms_macro_is_taken(tmp_path, hipcc):
+    wrapper = """#ifdef __HIP_PLATFORM_AMD__
+#include <hip/hip_runtime.h>
+#define gpuFree hipFree
+#else
+#include <cuda_runtime.h>
+#define gpuFree cudaFree
+#endif
+"""
+    wrapped = '#include "gpu.h"\n__global__ void k() {}\nvoid drop(void *p) { gpuFree(p); }\n'
+    files = {"gpu.h": wrapper, "a.cu": wrapped, "b.cu": "void wait() { cudaDeviceSynchronize(); }"}
+    porting.write_files(tmp_path, files)
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu", "b.cu")
+
+
+def test_members_defined_outside_their_class_run_where_it_says(tmp_path, hipcc, nvcc):
+    marks = "#define ON_BOTH __host__ __device__ inline\n"
+    box = """#include "marks.h"
+struct Box { ON_BOTH Box(int a); ON_BOTH ~Box(); int x; };
+Box::Box(int a) : x(a) {}
+Box::~Box() { x = 0; }
+"""
+    unit = '#include "box.h"\n__global__ void k(int *a) { *a = Box(*a + 1).x; }\n'
+    porting.write_files(tmp_path, {"src/marks.h": marks, "src/box.h": box, "src/a.cu": unit})
+    before = instructions(nvcc, tmp_path)
+    porting.port(tmp_path)
+    assert instructions(nvcc, tmp_path) == before
+    run(tmp_path, hipcc, "-c", "src/a.cu")
+
+
+def test_a_copy_of_the_toolkits_vector_types_is_skipped(tmp_path, hipcc):
+    copy = """#ifndef __VECTOR_TYPES_H__
+#define __VECTOR_TYPES_H__
+#include <crt/host_defines.h>
+struct float2 { float x, y; };
+#endif
+"""
+    unit = '#include "copied/types.h"\n__global__ void k(float2 *a) { a->x = threadIdx.x; }\n'
+    porting.write_files(tmp_path, {"copied/types.h": copy, "a.cu": unit})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
+
+
+def test_a_shim_that_only_some_files_see_leaves_its_names_in_the_header(tmp_path, hipcc):
+    shim = """#include <cuda_runtime.h>
+#ifdef __HIPCC__
+#define cudaFree hipFree
+typedef hipStream_t cudaStream_t;
+#endif
+"""
+    use = "void drop(void *p, cudaStream_t) { cudaFree(p); }\n"
+    porting.write_files(tmp_path, {"a.cu": shim + use, "b.cu": use})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-Werror=macro-redefined", "-fsyntax-only", "a.cu", "b.cu")
+
+
+@pytest.mark.parametrize("release", ["6.2", "7.1"])
+def test_unmarked_vector_operators_win_over_hips(tmp_path, hipcc, monkeypatch, release):
+    pairs = [("float3", "float"), ("float", "float3")]
+    cases = [(sign, *pair) for sign in "+-*/" for pair in pairs]
+    cases += [(sign, "float3", "float3") for sign in ("+", "-", "==", "!=")]
+    cases += [(f"{sign}=", "float3 &", "float") for sign in "+-*/"]
+    source = "".join(
+        f"char *operator{sign}({a} a, {b} b);\n"
+        f"char *use{n}({a} a, {b} b) {{ return a {sign} b; }}\n"
+        for n, (sign, a, b) in enumerate(cases)
+    )
+    porting.write_files(tmp_path, {"a.cu": source})
+    assert porting.left(porting.port(tmp_path)) == []
+    assert "PREFERRED" not in (tmp_path / "a.cu").read_text()
+    monkeypatch.setenv("ROCM", release)
+    run(tmp_path, hipcc, "-fsyntax-only", "--cuda-host-only", "a.cu")
+
+
+def test_a_cublas_handle_that_the_project_declares_keeps_its_type(tmp_path, hipcc):
+    stand_in = """typedef int hipblasStatus_t;
+typedef void *hipblasHandle_t;
+hipblasStatus_t hipblasCreate(hipblasHandle_t *), hipblasDestroy(hipblasHandle_t);
+"""
+    source = """struct cublasContext;
+typedef struct cublasContext *cublasHandle_t;
+#include <cublas_v2.h>
+void once(cublasHandle_t handle) { cublasCreate(&handle), cublasDestroy(handle); }
+"""
+    porting.write_files(tmp_path, {"project/a.cu": source, "hipblas/hipblas.h": stand_in})
+    assert porting.left(porting.port(tmp_path / "project")) == []
+    run(tmp_path, hipcc, "-fsyntax-only", "-I.", "project/a.cu")
+
+
+@pytest.mark.parametrize(("arch", "builds"), [("gfx942", False), ("gfx90a", True)])
+def test_a_kernel_that_reads_a_texture_builds_only_where_the_gpu_has_them(
+    tmp_path, hipcc, monkeypatch, arch, builds
+):
+    source = "__global__ void k(float *a, cudaTextureObject_t t) { *a = tex1Dfetch<float>(t, 0); }"
+    porting.write_files(tmp_path, {"a.cu": source})
+    assert any(rule.startswith("texture") for rule in porting.left(porting.port(tmp_path)))
+    monkeypatch.setenv("ARCH", arch)
+    done = subprocess.run([hipcc, "-c", "a.cu"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode == 0) is builds
+    assert builds or re.search(r"a\.cu:2:\d+: error: .*no textures", done.stderr)
+
+
+def test_the_header_can_be_included_with_c_linkage(tmp_path, hipcc):
+    unit = 'extern "C" {\n#include "plain.h"\n}\n__global__ void k(half *a) {}\n'
+    plain = "#include <cuda_fp16.h>\nint run(cudaStream_t stream);\n"
+    porting.write_files(tmp_path, {"a.cu": unit, "plain.h": plain})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
+
+
+def test_short_macros_do_not_reach_hips_headers(tmp_path, hipcc):
+    source = "#define T 4\n#define n 2\n#include <cuda_runtime.h>\n__global__ void k() {}\n"
+    porting.write_files(tmp_path, {"a.cu": source})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "--cuda-device-only", "a.cu")
+
+
+def test_host_code_builds_without_either_toolkit(tmp_path):
+    vectors = """#ifdef __CUDACC__
+#include <cuda_runtime.h>
+#else
+struct float2 { float x, y; };
+#endif
+inline float2 operator*(float2 a, float2 b) { return a; }
+"""
+    main = '#include "vectors.h"\nint main() { float2 a = {0, 0}; return (a * a).x; }\n'
+    files = {"vectors.h": vectors, "main.cpp": main, "a.cu": '#include "vectors.h"\n'}
+    porting.write_files(tmp_path, files)
+    porting.port(tmp_path)
+    run(tmp_path, program("g++"), "-Wall", "-Werror", "-pedantic", "-fsyntax-only", "main.cpp")
