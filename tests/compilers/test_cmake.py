@@ -48,6 +48,37 @@ find_package(CUDA REQUIRED)
 add_custom_target(app ALL COMMAND ${CUDA_NVCC_EXECUTABLE} -arch=sm_80 -DONE -DTWO
                   -lib ${CMAKE_SOURCE_DIR}/a.cu -o libapp.a)
 """
+PACKAGES = """cmake_minimum_required(VERSION 3.21)
+project(app C CUDA)
+find_package(Thrust REQUIRED CONFIG)
+find_package(CUB REQUIRED)
+find_package(NCCL)
+include(FindCUDA/select_compute_arch)
+cuda_detect_installed_gpus(GPUS)
+link_directories("${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}")
+thrust_create_target(Thrust)
+add_library(app a.cu host.c)
+target_link_libraries(app Thrust CUB::CUB)
+if(THRUST_FOUND AND GPUS AND NOT NCCL_FOUND)
+  target_compile_definitions(app PRIVATE ONE TWO)
+endif()
+"""
+WRAPPED = """cmake_minimum_required(VERSION 3.5)
+project(app)
+find_package(CUDA REQUIRED)
+cuda_wrap_srcs(app OBJ objects a.cu host.c OPTIONS -DONE -DTWO)
+add_library(app host.c ${objects})
+cuda_build_clean_target()
+"""
+MODULES = """cmake_minimum_required(VERSION 3.5)
+project(app)
+find_package(CUDA REQUIRED)
+add_definitions(-DONE)
+set(CUDA_NVCC_FLAGS "-arch=sm_80 -DTWO")
+cuda_compile_ptx(first a.cu)
+CUDA_COMPILE_FATBIN(second a.cu OPTIONS -lineinfo)
+add_custom_target(modules ALL DEPENDS ${first} ${second})
+"""
 SEPARABLE = """cmake_minimum_required(VERSION 3.5)
 project(app)
 find_package(CUDA REQUIRED)
@@ -105,9 +136,15 @@ def build(tmp_path, hipcc, rocm, monkeypatch):
     return patch_and_build
 
 
-@pytest.mark.parametrize("script", [MODERN, OLD, INHERITED, BY_COMPILER, CUSTOM])
+@pytest.mark.parametrize("script", [MODERN, OLD, INHERITED, BY_COMPILER, CUSTOM, PACKAGES, WRAPPED])
 def test_cmake_builds_optimised_kernels_for_amd_with_its_switch(build, script):
     assert b"gfx942" in (build({"CMakeLists.txt": script, **PROJECT}) / "libapp.a").read_bytes()
+
+
+def test_cmake_builds_modules_as_code_objects_under_the_same_names(build):
+    folder = build({"CMakeLists.txt": MODULES, **PROJECT})
+    for name in ("ptx_1_generated_a.cu.ptx", "fatbin_2_generated_a.cu.fatbin"):
+        assert b"gfx942" in (folder / f"cuda_compile_{name}").read_bytes()
 
 
 @pytest.mark.parametrize("script", [SEPARABLE, ROUNDABOUT])

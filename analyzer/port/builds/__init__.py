@@ -28,8 +28,8 @@ _OTHER_BUILDS = (
     "batch",
 )
 _BEYOND_THE_MODULE = re.compile(
-    r"\bcuda_(?:compile|wrap_srcs)|NVCC_EXECUTABLE|CUDA_PTX_COMPILATION|find_(?:path|program)"
-    r"|\bnvcc\b|CUDAToolkit_(?:BIN|ROOT)|\bCOMMAND\b",
+    r"NVCC_EXECUTABLE|CUDA_PTX_COMPILATION|find_(?:path|program)|\bnvcc\b"
+    r"|CUDAToolkit_(?:BIN|ROOT)|\bCOMMAND\b",
     re.IGNORECASE,
 )
 _OPTIONS = ("build-architecture", "build-nvcc-flag", "build-fast-math")

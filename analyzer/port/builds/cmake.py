@@ -16,7 +16,8 @@ HOW = "cmake -DUSE_HIP=ON (CMAKE_HIP_COMPILER and CMAKE_HIP_ARCHITECTURES choose
 _CHECKS = ("check_compiler_flag", "check_linker_flag")
 _LIST_OF_LANGUAGES = re.compile(r"\w*(?:LANGUAGES|LANGS)", re.IGNORECASE)
 _MOST_PROJECTS = 10
-_PACKAGES = ("CUDA", "CUDAToolkit")
+_PACKAGES = ("CUDA", "CUDATOOLKIT", "THRUST", "CUB", "CCCL", "NCCL")
+_RUNS_NVCC = re.compile(r"_NVCC_EXECUTABLE}|\bcuda_(?:compile_|wrap_srcs)", re.IGNORECASE)
 
 
 class _Command(NamedTuple):
@@ -68,7 +69,7 @@ class Script:
 
 def runs_nvcc(text: str) -> bool:
     """Whether commands of the project's own may run it, by a name that the module sets."""
-    return "_NVCC_EXECUTABLE}" in text
+    return bool(_RUNS_NVCC.search(text))
 
 
 def module(target: Target, needs: Needs) -> str:
@@ -119,7 +120,7 @@ def _changes(command: _Command) -> Iterator[tuple[int, int, str]]:
     for start, word in _languages(command):
         if word.strip('"') == "CUDA":
             yield start, start + len(word), "${GPU_LANGUAGE}"
-    if command.name == "find_package" and words and words[0][1].strip('"') in _PACKAGES:
+    if command.name == "find_package" and words and words[0][1].strip('"').upper() in _PACKAGES:
         yield command.start, command.start + len(command.name), "find_gpu_package"
     elif command.name == "find_library" and any(flags.is_library(word) for _, word in words[1:3]):
         yield command.start, command.start + len(command.name), "find_gpu_library"
