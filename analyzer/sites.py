@@ -62,7 +62,10 @@ class Sites(Struct, frozen=True, array_like=True):
     top: Span = Span(1, 1, 1, 1)
     """Where an `#include` can go before any code. It covers a blank line that can make way."""
     words: list[str] = []
-    """Identifiers that may be NVIDIA's, including those that the catalogue does not list."""
+    """Identifiers that may be NVIDIA's, including those that the catalogue does not list.
+
+    `operator` is among them if the file has one for a vector.
+    """
     in_strings: frozenset[int] = frozenset()
     """The lines of source that is held in a string, which no header can reach."""
     conditionals: list[Conditional] = []

@@ -8,7 +8,7 @@ _BY_EXTENSION = {
     extension: language
     for language, extensions in {
         "c": "c",
-        "cpp": "cc cpp cxx c++ h hh hpp hxx h++ inl inc ipp tpp tcc txx icc ixx cppm",
+        "cpp": "cc cpp cxx c++ h hh hpp hxx h++ inl inc ipp tpp tcc txx icc ixx cppm hu hcu",
         "cuda": "cu cuh cuhpp cuinl tcu",
         "hip": "hip",
         "python": "py pyw",

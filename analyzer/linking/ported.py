@@ -14,7 +14,7 @@ from analyzer.linking.includes import backward, closure, forward, included_file,
 from analyzer.linking.macros import Macros
 from analyzer.linking.repository import File, Repository
 
-HEADERS = (".h", ".hh", ".hpp", ".cuh", ".inl")
+HEADERS = (".h", ".hh", ".hpp", ".cuh", ".hu", ".hcu", ".inl")
 _PATCH_FOLDER = re.compile(r"(?:.*/)?offramp\d*")
 
 

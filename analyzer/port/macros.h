@@ -18,7 +18,7 @@
 #ifdef __HIP__
 #define OFFRAMP_RAW(name, bounds, ...) offramp_raw<__VA_ARGS__ bounds> name##_raw; auto& name = name##_raw.held
 extern "C++" { template <class T> union offramp_raw { __attribute__((device)) offramp_raw() {} __attribute__((device)) ~offramp_raw() {} T held; }; }
-#define OFFRAMP_PREFERRED __attribute__((enable_if(true, "")))
+#define OFFRAMP_PREFERRED __attribute__((enable_if(true, ""), enable_if(true, "")))  // Twice, to outrank compat.h's
 #define OFFRAMP_HOST __attribute__((host))
 #define OFFRAMP_HIP_OR(hip, ...) hip
 #else

@@ -62,6 +62,16 @@ def find(code: Code) -> Iterator[Overload]:
             yield Overload(line, code.after_text(declared.end(1)), guard, bool(declared[2]), alias)
 
 
+def has_vector_operators(code: Code) -> bool:
+    if "operator" not in code.words or not _vectors_among(code.words):
+        return False
+    types = {*vector_aliases(code), *_vectors_among(code.words)}
+    return any(
+        not types.isdisjoint(match.groups()) or code.in_macro(match.start())
+        for match in _OPERATOR.finditer(code.text)
+    )
+
+
 def vector_aliases(code: Code) -> list[str]:
     found = _ALIAS.finditer(code.text) if _vectors_among(code.words) else ()
     return [match[1] or match[2] for match in found]

@@ -56,7 +56,8 @@ def find(code: Code, facts: Sequence[Fact], embedded: Sequence[Fact]) -> Sites:
     tested = {word for arm in code.arms for word in _WORD.findall(arm.condition)}
     return Sites(
         top=_top(code),
-        words=sorted(word for word in code.words if word.startswith(_RESERVED)),
+        words=sorted(word for word in code.words if word.startswith(_RESERVED))
+        + ["operator"] * clashes.has_vector_operators(code),
         in_strings=frozenset(fact.line for fact in embedded),
         conditionals=list(_conditionals(code)),
         assembly=list(_assembly(code, facts)) if kinds.Ptx in seen else [],

@@ -16,6 +16,9 @@ namespace cub { using namespace hipcub; }
 #define CubDebug(call) HipcubDebug(call)
 #define CubDebugExit(call) do { if (HipcubDebug(call)) exit(1); } while (0)
 
+//: +thrust::plus +thrust::multiplies +thrust::maximum +thrust::minimum +thrust::less +thrust::greater +thrust::equal_to
+#include <thrust/functional.h>  // NVIDIA's CUB includes it unasked.
+
 //: cub::WarpReduce +WarpReduce
 namespace cub { template <class T, int lanes = 32, int = 0> using offramp_WarpReduce = WarpReduce<T, lanes>; }
 #define WarpReduce offramp_WarpReduce
