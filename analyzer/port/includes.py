@@ -32,7 +32,7 @@ class Includes:
 
     def redirect(self, file: File, fact: kinds.Include) -> None:
         """The line stays one line, so no other moves."""
-        name, new = fact.span, self._quoted(file, self._reach.file_for(fact.symbol) or "")
+        name, new = fact.span, self._quoted(file, header.file_for(fact.symbol))
         if name is None or name.line != name.end_line:
             return
         whole = Span(name.line, name.column - 1, name.line, name.end_column + 1)

@@ -41,7 +41,7 @@ class Reach:
         self.translated = self._repository.derive(_only_built_by_pytorch)
         missed = (path for path in self.translated if _pytorch_misses(draft.reports[path]))
         self.left_to_pytorch = self.translated - self._linked(missed)
-        self.file_for = cache(header.file_for)
+        self._reports = draft.reports
         self._generated = self._repository.derive(layout.generated_files)
         self.redirects = cache(self._redirects)
         self._starts: dict[File, Literal["header", "gpu code"] | None] = {}
@@ -94,10 +94,12 @@ class Reach:
         """The file's includes of toolkit headers that a generated header can stand in for."""
         if file.path in self.left_to_pytorch:
             return []
+        findings = self._reports[file.path].findings
+        unused = {finding.symbol for finding in findings if finding.rule == "unused-library"}
         return [
             fact
             for fact in file.of(kinds.Include)
-            if self.file_for(fact.symbol)
+            if (header.has_counterpart(fact.symbol) or fact.symbol in unused)
             and self._engine.macros.holds(fact.guard) is not False
             and fact.line not in (file.sites.in_strings if file.sites else ())
             and not self._finds_own_header(file, fact)

@@ -220,6 +220,15 @@ __global__ void k(unsigned *a, double *b) {
   assert(a);
 }
 """,
+    "headers that HIP lacks": """
+#include <cuda/std/complex>
+#include <cudaTypedefs.h>
+#include <cuda_occupancy.h>
+__global__ void k(cuda::std::complex<float> *a, int *b) {
+  a[0] = cuda::std::conj(a[1]) * a[2] / cuda::std::abs(a[3]), *b = 0x1234abcd;
+  assert(a);
+}
+""",
     "operators by other names": """
 #include <cuComplex.h>
 typedef double2 Pair;

@@ -94,6 +94,7 @@ BOTH float2 operator-(float2 a, float2 b) { return {a.x - b.x, a.y - b.y}; }
 BOTH void operator*=(float2 &a, float2 b) { a = {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
 BOTH void operator*=(float2 &z, float x) { z = {z.x * x, z.y * x}; }
 BOTH int2 operator*(int2 a, float x) { return {int(a.x * x), int(a.y * x)}; }
+BOTH uint2 operator<<(uint2 a, int n) { return {a.x << n, a.y << n | a.x >> (32 - n)}; }
 struct Derived : float2 { BOTH Derived(float x, float y) : float2{x, y} {} };
 BOTH float2 doubled(float2 z) { z *= 2; return z; }
 #ifdef __HIP_DEVICE_COMPILE__
@@ -103,7 +104,7 @@ void show(float2 z) { printf("%g,%g ", z.x, z.y); }
 int main() {
   float2 z{3, 4};
   show(z + 1), show(1.0 - z), show(doubled(z)), show(Derived(5, 7) - Derived(1, 2));
-  printf("%d", (int2{4, 8} * 0.5).y);
+  printf("%d %u", (int2{4, 8} * 0.5).y, (uint2{1u << 31, 0} << 1u).y);
 }
 """
     porting.write_files(tmp_path, {"a.cu": source})
@@ -112,7 +113,7 @@ int main() {
     run(tmp_path, hipcc, "-std=c++17", "-c", "a.cu", "-o", "device.o")
     run(tmp_path, hipcc, "-std=c++17", "--cuda-host-only", "-fPIC", "-c", "a.cu", "-o", "a.o")
     run(tmp_path, program("g++"), "a.o")
-    assert run(tmp_path, "./a.out") == "4,4 -2,-4 6,8 4,5 4"
+    assert run(tmp_path, "./a.out") == "4,4 -2,-4 6,8 4,5 4 1"
 
 
 def test_a_cublas_handle_that_the_project_declares_keeps_its_type(tmp_path, hipcc):

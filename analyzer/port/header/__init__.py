@@ -6,14 +6,20 @@ header that a project includes. With NVIDIA's tools each includes its original a
 
 from analyzer.knowledge.targets import Target
 from analyzer.port.header import pieces, renames
-from analyzer.port.header.includes import MAIN, defines_guard, file_for, is_brought_for
+from analyzer.port.header.includes import (
+    MAIN,
+    defines_guard,
+    file_for,
+    has_counterpart,
+    is_brought_for,
+)
 from analyzer.port.header.instructions import ptx
 from analyzer.port.header.renames import is_number
 from analyzer.port.header.text import generate
 
 __all__ = [
-    "MAIN", "defines_guard", "extends", "file_for", "generate", "is_number", "provides", "ptx",
-    "wants",
+    "MAIN", "defines_guard", "extends", "file_for", "generate", "has_counterpart", "is_number",
+    "provides", "ptx", "wants",
 ]  # fmt: skip
 
 

@@ -27,12 +27,14 @@ class StandIn(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     topics: tuple[str, ...] = ()
 
 
-def file_for(include: str) -> str | None:
-    """The generated file to include instead, or None where the line should stay as it is."""
+def has_counterpart(include: str) -> bool:
+    return stand_in(include) is not None
+
+
+def file_for(include: str) -> str:
+    """The generated file to include instead. Without a counterpart, it declares nothing on AMD."""
     if include == RUNTIME:
         return MAIN
-    if stand_in(include) is None:
-        return None
     return "compat_" + re.sub(r"\W", "_", re.sub(r"\.(h|cuh)$", "", include)) + ".h"
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from analyzer.port.header import pieces, renames
-from analyzer.port.header.includes import MAIN, RUNTIME, file_for, is_needed, stand_in
+from analyzer.port.header.includes import MAIN, RUNTIME, StandIn, file_for, is_needed, stand_in
 
 _STANDARD = """\
 #ifdef __HIP__
@@ -70,8 +70,8 @@ def generate(names: set[str], includes: Iterable[str]) -> dict[str, str]:
     files = {}
     waiting = [RUNTIME, *sorted(includes)]
     for include in waiting:
-        name, source = file_for(include), stand_in(include)
-        if not name or not source or name in files:
+        name, source = file_for(include), stand_in(include) or StandIn()
+        if name in files:
             continue
         brought = [other for other in source.brings if other != RUNTIME and is_needed(other, names)]
         waiting += brought

@@ -110,6 +110,12 @@ def test_tensor_cores_are_left_only_where_they_are_used(ported, code, rules):
     assert left(ported({"a.cu": source}).report) == rules
 
 
+@pytest.mark.parametrize("use", ["", "cudnnHandle_t handle;\n"])
+def test_a_library_with_no_counterpart_gets_a_stand_in_only_where_it_is_not_used(ported, use):
+    result = ported({"a.cu": f"#include <cudnn.h>\n{use}__global__ void k() {{}}\n"})
+    assert ("<cudnn.h>" in result["a.cu"]) == bool(left(result.report)) == bool(use)
+
+
 def test_a_port_by_hand_gets_the_header_for_a_branch_that_the_patch_turns_on(ported):
     source = """#ifdef __HIPCC__
 #include <hip/hip_runtime.h>

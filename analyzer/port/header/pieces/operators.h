@@ -15,10 +15,13 @@ template <class T, unsigned n> OFFRAMP_BOTH constexpr auto offramp_hide(const HI
 #define OFFRAMP_COMPOUND(sign, V) template <class U, class = typename std::enable_if<!std::is_class<U>::value>::type> \
     OFFRAMP_HAND_BACK(sign, (V& a, U b), offramp_hide(a) sign offramp_hidden<U>{b})
 #define OFFRAMP_WIDTHS(sign, T) OFFRAMP_COMPOUND(sign, T##2) OFFRAMP_COMPOUND(sign, T##3) OFFRAMP_COMPOUND(sign, T##4)
-#define OFFRAMP_OPERATOR(sign) \
-    template <class T, unsigned n, class U> OFFRAMP_HAND_BACK(sign, (const HIP_vector_type<T, n>& a, U b), offramp_hide(a) sign b) \
+#define OFFRAMP_VECTOR_FIRST(sign) \
+    template <class T, unsigned n, class U> OFFRAMP_HAND_BACK(sign, (const HIP_vector_type<T, n>& a, U b), offramp_hide(a) sign b)
+#define OFFRAMP_ARITHMETIC(sign) OFFRAMP_VECTOR_FIRST(sign) \
     template <class T, unsigned n, class U> OFFRAMP_HAND_BACK(sign, (U a, const HIP_vector_type<T, n>& b), a sign offramp_hide(b)) \
     template <class A, class B> OFFRAMP_HAND_BACK(sign, (const A& a, const B& b), offramp_hide(a) sign offramp_hide(b)) /* Derived classes */ \
     OFFRAMP_WIDTHS(sign##=, float) OFFRAMP_WIDTHS(sign##=, double) OFFRAMP_WIDTHS(sign##=, int) OFFRAMP_WIDTHS(sign##=, uint)
-OFFRAMP_OPERATOR(+) OFFRAMP_OPERATOR(-) OFFRAMP_OPERATOR(*) OFFRAMP_OPERATOR(/)
+OFFRAMP_ARITHMETIC(+) OFFRAMP_ARITHMETIC(-) OFFRAMP_ARITHMETIC(*) OFFRAMP_ARITHMETIC(/)
+OFFRAMP_VECTOR_FIRST(%) OFFRAMP_VECTOR_FIRST(&) OFFRAMP_VECTOR_FIRST(|) OFFRAMP_VECTOR_FIRST(^)
+OFFRAMP_VECTOR_FIRST(<<) OFFRAMP_VECTOR_FIRST(>>)
 #endif
