@@ -7,6 +7,7 @@ cut it into pieces:
     //: +a        adds to HIP's own `a`, such as an overload. Only the project's use chooses it.
     //: a if b c  is chosen only when the project also uses b or c.
     //: *         makes each line below a piece, named for the macro or function that it defines.
+    //: +*        does the same, where each line adds to HIP's own function.
 
 A piece must stand after the pieces that it uses, in the order of `includes.toml`.
 """
@@ -18,9 +19,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from analyzer.port.header import legacy_blas
+from analyzer.port.header import conversions, legacy_blas
 
 _FOLDER = Path(__file__).with_name("pieces")
+_WRITTEN = {
+    "blas_legacy": legacy_blas.pieces, "half": conversions.half, "bfloat16": conversions.bfloat16,
+}  # fmt: skip
 _MARKER = re.compile(r"^//: (.*)\n", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
 _NAME = re.compile(r"\w+")
@@ -63,7 +67,7 @@ def topics() -> dict[str, Topic]:
     found = {}
     for path in sorted(_FOLDER.glob("*.h")):
         text = path.read_text(encoding="utf-8").removesuffix("#endif\n")
-        more = legacy_blas.pieces() if path.stem == "blas_legacy" else ()
+        more = _WRITTEN[path.stem]() if path.stem in _WRITTEN else ()
         opening, *rest = _MARKER.split(text + "".join(more))
         marked = zip(rest[::2], rest[1::2], strict=True)
         found[path.stem] = Topic(
@@ -104,10 +108,10 @@ def _all() -> Iterator[Piece]:
 
 
 def _cut(marker: str, code: str) -> Iterator[Piece]:
-    if marker == "*":
+    if marker in ("*", "+*"):
         for line in code.splitlines():
             if name := _DEFINED_ON_LINE.search(_COMMENT.sub("", line)):
-                yield Piece((name[1] or name[2],), (), (), f"{line}\n")
+                yield from _cut(marker[:-1] + (name[1] or name[2]), line)
         return
     words, _, condition = marker.partition(" if ")
     yield Piece(

@@ -31,6 +31,7 @@ float sample(unsigned i) {
 int main() {
     DIGEST(__float2bfloat16_rn(x)) DIGEST(__float2bfloat16_rz(x))
     DIGEST(__float2bfloat16_ru(x)) DIGEST(__float2bfloat16_rd(x))
+    DIGEST(__float2half_rz(x == x ? x : 0)) DIGEST(__float2half_ru(x == x ? x : 0)) DIGEST(__float2half_rd(x == x ? x : 0))
     DIGEST(__int2bfloat16_rn((int)n)) DIGEST(__uint2bfloat16_rn((unsigned)n))
     DIGEST(__ll2bfloat16_rn(n)) DIGEST(__ull2bfloat16_rn(n))
     DIGEST(__bfloat162int_rz(__float2bfloat16_rz(x))) DIGEST(__bfloat162uint_rz(__float2bfloat16_rz(x)))

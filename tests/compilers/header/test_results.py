@@ -56,3 +56,13 @@ def test_bfloat16_and_fp8_convert_as_nvidias_own_code_does(tmp_path, hipcc, nvcc
         output(program("g++"), "-no-pie", tmp_path / "host.o", "-o", tmp_path / "run")
         results.append(output(tmp_path / "run").splitlines())
     assert results[0] and results[1] == results[0]
+
+
+@pytest.mark.parametrize("release", ["6.2", "7.1"])
+def test_functions_that_hip_has_too_give_cudas_results(tmp_path, hipcc, monkeypatch, release):
+    source = HERE / "corrections.cu"
+    write_headers(source, tmp_path, "cuda_bf16.h", "cuComplex.h")
+    monkeypatch.setenv("ROCM", release)
+    flags = ["-std=c++17", "-w", "-O2", "-S", "--cuda-device-only", "-I", tmp_path, "-o-"]
+    assembly = output(hipcc, *flags, source)
+    assert "v_mul_f64" in assembly and "fma" not in assembly

@@ -4,6 +4,15 @@
 //: *
 #define OFFRAMP_DEVICE __device__ inline __attribute__((always_inline))
 #define OFFRAMP_BOTH __host__ __device__ inline
+#define OFFRAMP_UNFUSED _Pragma("clang fp contract(off)")  // Rounds by itself, and never as part of an FMA.
+
+//: OFFRAMP_OVER_HIP
+// Clang calls a function with this mark where HIP has one with the same parameters.
+#ifdef __clang__
+#define OFFRAMP_OVER_HIP __attribute__((enable_if(true, "")))
+#else
+#define OFFRAMP_OVER_HIP template <int = 0>
+#endif
 
 //: offramp_as
 template <class To, class From> OFFRAMP_BOTH To offramp_as(const From& from) {
@@ -23,4 +32,18 @@ template <class T> OFFRAMP_BOTH T offramp_saturate(float x) {
     if (x != x) return sizeof(T) == 8 ? (T)(1ull << 63) : 0;
     return x <= (float)low ? low : x >= (float)high ? high : (T)x;
 }
+
+//: offramp_sticky_float
+// Bits that do not fit leave a mark in the last place, so that a second rounding is still right.
+template <class T> OFFRAMP_BOTH float offramp_sticky_float(T x) {
+    unsigned long long size = x < 0 ? 0 - (unsigned long long)x : x;
+    float scale = x < 0 ? -1 : 1;
+    for (; size >> 24; scale *= 2) size = size >> 1 | (size & 1);
+    return size * scale;
+}
+
+//: *
+template <class H> OFFRAMP_BOTH bool offramp_differ(H a, H b) { return (float)a < (float)b || (float)a > (float)b; }  // Not if one is NaN
+template <class H> OFFRAMP_BOTH int offramp_sign_if_infinite(H x) { return ((float)x > FLT_MAX) - ((float)x < -FLT_MAX); }
+template <class Pair> OFFRAMP_BOTH Pair offramp_ones(Pair like, bool x, bool y) { return Pair(decltype(like.x)((float)x), decltype(like.y)((float)y)); }
 #endif

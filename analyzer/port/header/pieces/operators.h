@@ -10,7 +10,7 @@ template <class T> struct offramp_hidden {  // From HIP's templates
 template <class T, unsigned n> OFFRAMP_BOTH constexpr auto offramp_hide(const HIP_vector_type<T, n>& v) {
     return offramp_hidden<HIP_vector_type<T, n>>{const_cast<HIP_vector_type<T, n>&>(v)};
 }
-#define OFFRAMP_HAND_BACK(sign, parameters, call) __attribute__((enable_if(true, ""))) \
+#define OFFRAMP_HAND_BACK(sign, parameters, call) OFFRAMP_OVER_HIP \
     OFFRAMP_BOTH constexpr auto operator sign parameters -> decltype(call) { return call; }
 #define OFFRAMP_COMPOUND(sign, V) template <class U, class = typename std::enable_if<!std::is_class<U>::value>::type> \
     OFFRAMP_HAND_BACK(sign, (V& a, U b), offramp_hide(a) sign offramp_hidden<U>{b})
