@@ -106,7 +106,14 @@ PROJECT = {
     "a.cu": """#if !ONE || !TWO || __PIE__ || (__HIP_DEVICE_COMPILE__ && !__OPTIMIZE__)
 #error
 #endif
-__global__ void k() { int unused; }
+__device__ __attribute__((error("the store to b was taken to leave a alone"))) void wrong();
+__global__ void k(int *a, float *b) {
+  *a = 1, *b = 2;
+  int unused, loaded = *a;
+#ifdef __HIP__
+  if (__builtin_constant_p(loaded)) wrong();
+#endif
+}
 """,
     "host.c": "#include <cuda_runtime.h>\nvoid drop(void *p) { cudaFree(p); }\n",
 }

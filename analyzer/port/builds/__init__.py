@@ -184,7 +184,8 @@ def _by_hand(draft: Draft, needs: Needs, has_build: bool) -> Iterator[str]:
     )
     yield (
         f"{where}: in place of nvcc and its own options, use "
-        f"`{draft.target.tool('compiler')} -std=c++17{needs.defines}` with the same -I and -D. "
+        f"`{draft.target.tool('compiler')} {' '.join(flags.LIKE_NVCC)} -std=c++17{needs.defines}` "
+        "with the same -I and -D. "
         f"Give other C and C++ files `-D__HIP_PLATFORM_AMD__{needs.defines} -I/opt/rocm/include`. "
         "Link with "
         f"`-L/opt/rocm/lib -lamdhip64{''.join(libraries)}`."

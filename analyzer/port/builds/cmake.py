@@ -84,6 +84,7 @@ def module(target: Target, needs: Needs) -> str:
         RENAMED=(f'"{old} {new}"' for old, new in flags.RENAMED.items()),
         DROPPED_WITH_VALUE=flags.DROPPED_WITH_VALUE,
         DROPPED=flags.DROPPED,
+        LIKE_NVCC=flags.LIKE_NVCC,
     )
 
 

@@ -32,6 +32,9 @@ DROPPED = (
     "forward-unknown-to-host-linker", "forward-unknown-opts", "no-compress", "objdir-as-tempdir",
     "disable-warnings",
 )  # fmt: skip
+LIKE_NVCC = ("-fno-strict-aliasing", "-fno-strict-return", "-Xclang", "-no-enable-noundef-analysis")
+"""nvcc forgives a pointer cast to another type, a missing `return` and an argument that was never
+set. Without these, Clang takes such code for unreachable, and drops or reorders what is near it."""
 FOR_THE_HOST = ("Xcompiler", "compiler-options")
 """Their value is a list of options, which HIP's compiler takes directly."""
 

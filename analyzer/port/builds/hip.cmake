@@ -361,6 +361,8 @@ function(hip_translate_target target)
   # nvcc optimises kernels in every type of build, and Clang warns of much that nvcc does not.
   # ROCm's objects cannot go into most programs that g++ links, unless they are position-independent.
   string(APPEND options " -Xarch_device -O3 -Wno-error ${CMAKE_HIP_COMPILE_OPTIONS_PIC}")
+  # These make Clang forgive what nvcc does: type punning, a missing return, an unset argument.
+  string(APPEND options " @LIKE_NVCC@")
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
     "$<$<COMPILE_LANGUAGE:HIP>:SHELL:${options}>")
 

@@ -44,7 +44,9 @@ add_host_options() {
 }
 
 # nvcc optimises kernels at any -O. Clang would leave them as slow as the host's code.
-options=() for_gpu=(-Xarch_device -O3) inputs=() libraries=()
+# The rest make Clang forgive what nvcc does: type punning, a missing return, an unset argument.
+for_gpu=(-Xarch_device -O3 @LIKE_NVCC@)
+options=() inputs=() libraries=()
 gpus=--offload-arch=@ARCH@ phase=link output= folder=. language= standard=c++17
 while (($#)); do
   word=$1 value=

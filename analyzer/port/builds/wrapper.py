@@ -16,6 +16,7 @@ def script(target: Target, needs: Needs) -> str:
         LIBRARIES=(f"[{old}]={new}" for old, new in flags.COUNTERPARTS.items()),
         DROPPED_WITH_VALUE=flags.DROPPED_WITH_VALUE,
         DROPPED=flags.DROPPED,
+        LIKE_NVCC=flags.LIKE_NVCC,
         DEFINED=[f"-D__HIP_PLATFORM_AMD__{needs.defines}"],
         # nvcc links the last three unasked.
         LINKED=(f"-l{name}" for name in (*needs.libraries, "dl", "pthread", "rt")),

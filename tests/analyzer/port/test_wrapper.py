@@ -7,11 +7,12 @@ import subprocess
 import pytest
 
 from analyzer.knowledge.targets import find_target
-from analyzer.port.builds import wrapper
+from analyzer.port.builds import flags, wrapper
 from analyzer.port.builds.needs import Needs
 
 ALWAYS = {"-fPIC", "-Wno-error", "-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-I/r/include"}
-AS_HIP = "-x hip -std=c++17 --offload-arch=gfx942 -Xarch_device -O3"
+FOR_GPU = f"-Xarch_device -O3 {' '.join(flags.LIKE_NVCC)}"
+AS_HIP = f"-x hip -std=c++17 --offload-arch=gfx942 {FOR_GPU}"
 
 
 @pytest.fixture

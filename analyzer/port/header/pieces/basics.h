@@ -6,6 +6,12 @@
 #define OFFRAMP_BOTH __host__ __device__ inline
 #define OFFRAMP_UNFUSED _Pragma("clang fp contract(off)")  // Rounds by itself, and never as part of an FMA.
 
+//: OFFRAMP_UNSET
+// Marks a value that only some lanes may have set. Clang would otherwise assume that every lane had
+// taken the branch that sets it, and would run a leader's atomicAdd in them all. In a member
+// function, Clang counts `this` and reads the mark one parameter late, so the next one has it too.
+#define OFFRAMP_UNSET __attribute__((maybe_undef))
+
 //: OFFRAMP_OVER_HIP
 // Clang calls a function with this mark where HIP has one with the same parameters.
 #ifdef __clang__

@@ -58,9 +58,9 @@ struct coalesced_group : thread_group {
         for (unsigned left = lanes, bit = 1; left; left &= left - 1, bit *= 2) ranks |= mask & left & -left ? bit : 0;
         return ranks;
     }
-    template <class T> OFFRAMP_DEVICE T shfl(T x, unsigned source) const { return offramp_read_lane(x, __builtin_ctz(lanes_from(source % count))); }
-    template <class T> OFFRAMP_DEVICE T shfl_up(T x, unsigned delta) const { return shfl(x, delta > rank ? rank : rank - delta); }
-    template <class T> OFFRAMP_DEVICE T shfl_down(T x, unsigned delta) const { return shfl(x, delta >= count - rank ? rank : rank + delta); }
+    template <class T> OFFRAMP_DEVICE T shfl(OFFRAMP_UNSET T x, OFFRAMP_UNSET unsigned source) const { return offramp_read_lane(x, __builtin_ctz(lanes_from(source % count))); }
+    template <class T> OFFRAMP_DEVICE T shfl_up(OFFRAMP_UNSET T x, OFFRAMP_UNSET unsigned delta) const { return shfl(x, delta > rank ? rank : rank - delta); }
+    template <class T> OFFRAMP_DEVICE T shfl_down(OFFRAMP_UNSET T x, OFFRAMP_UNSET unsigned delta) const { return shfl(x, delta >= count - rank ? rank : rank + delta); }
     OFFRAMP_DEVICE int any(int yes) const { return __any_sync(lanes, yes); }
     OFFRAMP_DEVICE int all(int yes) const { return __all_sync(lanes, yes); }
     OFFRAMP_DEVICE unsigned ballot(int yes) const { return by_rank(offramp_vote(yes)); }
@@ -75,10 +75,10 @@ template <unsigned N> struct thread_block_tile<N, void> : coalesced_group {
     static constexpr __host__ __device__ unsigned size() { return N; }
     static constexpr __host__ __device__ unsigned num_threads() { return N; }
     static OFFRAMP_DEVICE unsigned thread_rank() { return offramp_lane() % N; }
-    template <class T> OFFRAMP_DEVICE T shfl(T x, int source) const { return __shfl_sync(lanes, x, source, N); }
-    template <class T> OFFRAMP_DEVICE T shfl_up(T x, unsigned delta) const { return __shfl_up_sync(lanes, x, delta, N); }
-    template <class T> OFFRAMP_DEVICE T shfl_down(T x, unsigned delta) const { return __shfl_down_sync(lanes, x, delta, N); }
-    template <class T> OFFRAMP_DEVICE T shfl_xor(T x, unsigned bits) const { return __shfl_xor_sync(lanes, x, bits, N); }
+    template <class T> OFFRAMP_DEVICE T shfl(OFFRAMP_UNSET T x, OFFRAMP_UNSET int source) const { return __shfl_sync(lanes, x, source, N); }
+    template <class T> OFFRAMP_DEVICE T shfl_up(OFFRAMP_UNSET T x, OFFRAMP_UNSET unsigned delta) const { return __shfl_up_sync(lanes, x, delta, N); }
+    template <class T> OFFRAMP_DEVICE T shfl_down(OFFRAMP_UNSET T x, OFFRAMP_UNSET unsigned delta) const { return __shfl_down_sync(lanes, x, delta, N); }
+    template <class T> OFFRAMP_DEVICE T shfl_xor(OFFRAMP_UNSET T x, OFFRAMP_UNSET unsigned bits) const { return __shfl_xor_sync(lanes, x, bits, N); }
     OFFRAMP_DEVICE unsigned ballot(int yes) const { return __ballot_sync(lanes, yes) >> (offramp_lane() & -N); }
 };
 template <unsigned N, class Parent> struct thread_block_tile : thread_block_tile<N> {

@@ -5,8 +5,8 @@
 // An untyped register: a float goes in and out as its bits.
 template <class U, class F> struct offramp_register {
     U bits;
-    template <class T> OFFRAMP_DEVICE offramp_register(T x) : bits((U)x) {}
-    OFFRAMP_DEVICE offramp_register(F x) : bits(offramp_as<U>(x)) {}
+    template <class T> OFFRAMP_DEVICE offramp_register(OFFRAMP_UNSET T x, OFFRAMP_UNSET int = 0) : bits((U)x) {}
+    OFFRAMP_DEVICE offramp_register(OFFRAMP_UNSET F x, OFFRAMP_UNSET int = 0) : bits(offramp_as<U>(x)) {}
     template <class T, class = typename std::enable_if<std::is_scalar<T>::value>::type> OFFRAMP_DEVICE operator T() const { return (T)bits; }
     OFFRAMP_DEVICE operator F() const { return offramp_as<F>(bits); }
 };

@@ -19,24 +19,24 @@ template <class T> OFFRAMP_DEVICE T offramp_read_lane(T value, unsigned lane) {
 }
 
 //: __shfl_sync
-template <class M, class T> OFFRAMP_DEVICE T __shfl_sync(M, T value, int source, int width = 32) {
+template <class M, class T> OFFRAMP_DEVICE T __shfl_sync(M, OFFRAMP_UNSET T value, int source, int width = 32) {
     return offramp_read_lane(value, (offramp_lane() & -width) | (source & (width - 1) & 31));
 }
 
 //: __shfl_up_sync
-template <class M, class T> OFFRAMP_DEVICE T __shfl_up_sync(M, T value, unsigned delta, int width = 32) {
+template <class M, class T> OFFRAMP_DEVICE T __shfl_up_sync(M, OFFRAMP_UNSET T value, unsigned delta, int width = 32) {
     int lane = offramp_lane(), source = lane - (delta & 31);
     return offramp_read_lane(value, source < (lane & -width) ? lane : source);
 }
 
 //: __shfl_down_sync
-template <class M, class T> OFFRAMP_DEVICE T __shfl_down_sync(M, T value, unsigned delta, int width = 32) {
+template <class M, class T> OFFRAMP_DEVICE T __shfl_down_sync(M, OFFRAMP_UNSET T value, unsigned delta, int width = 32) {
     int lane = offramp_lane(), source = lane + (delta & 31);
     return offramp_read_lane(value, source > ((lane | (width - 1)) & 31) ? lane : source);
 }
 
 //: __shfl_xor_sync
-template <class M, class T> OFFRAMP_DEVICE T __shfl_xor_sync(M, T value, int bits, int width = 32) {
+template <class M, class T> OFFRAMP_DEVICE T __shfl_xor_sync(M, OFFRAMP_UNSET T value, int bits, int width = 32) {
     int lane = offramp_lane(), source = lane ^ (bits & 31);
     return offramp_read_lane(value, source > (lane | (width - 1)) ? lane : source);
 }
@@ -102,10 +102,10 @@ OFFRAMP_DEVICE unsigned __reduce_xor_sync(unsigned mask, unsigned x) { return of
 #include <hip/hip_fp16.h>
 
 //: *
-template <class T> OFFRAMP_DEVICE T __shfl(T x, int source, int width = 32) { return __shfl_sync(~0u, x, source, width); }
-template <class T> OFFRAMP_DEVICE T __shfl_up(T x, unsigned delta, int width = 32) { return __shfl_up_sync(~0u, x, delta, width); }
-template <class T> OFFRAMP_DEVICE T __shfl_down(T x, unsigned delta, int width = 32) { return __shfl_down_sync(~0u, x, delta, width); }
-template <class T> OFFRAMP_DEVICE T __shfl_xor(T x, int bits, int width = 32) { return __shfl_xor_sync(~0u, x, bits, width); }
+template <class T> OFFRAMP_DEVICE T __shfl(OFFRAMP_UNSET T x, int source, int width = 32) { return __shfl_sync(~0u, x, source, width); }
+template <class T> OFFRAMP_DEVICE T __shfl_up(OFFRAMP_UNSET T x, unsigned delta, int width = 32) { return __shfl_up_sync(~0u, x, delta, width); }
+template <class T> OFFRAMP_DEVICE T __shfl_down(OFFRAMP_UNSET T x, unsigned delta, int width = 32) { return __shfl_down_sync(~0u, x, delta, width); }
+template <class T> OFFRAMP_DEVICE T __shfl_xor(OFFRAMP_UNSET T x, int bits, int width = 32) { return __shfl_xor_sync(~0u, x, bits, width); }
 OFFRAMP_DEVICE unsigned __ballot(int yes) { return offramp_vote(yes); }
 OFFRAMP_DEVICE int __any(int yes) { return offramp_vote(yes) != 0; }
 OFFRAMP_DEVICE int __all(int yes) { return offramp_vote(!yes) == 0; }
