@@ -55,3 +55,17 @@ def test_a_function_that_forgets_to_return_still_runs(optimised):
 def test_a_store_through_another_type_is_seen(optimised):
     source = "__global__ void k(int *a, float *b) { *a = 1, *b = 2, a[1] = *a; }\n"
     assert "load i32" in optimised(source, *LIKE_NVCC)
+
+
+def test_a_store_in_ptx_may_change_a_value_of_any_type(optimised):
+    store = 'asm volatile("st.global.u32 [%0], %1;" :: "l"(b), "r"(7) : "memory");'
+    assert "load float" in optimised(
+        f"__global__ void k(float *a, float *b) {{ *a = 1; {store} a[1] = *a; }}"
+    )
+
+
+def test_a_load_past_the_cache_is_repeated_while_a_loop_waits(optimised):
+    load = 'asm volatile("ld.global.cg.u32 %0, [%1];" : "=r"(x) : "l"(a));'
+    assert "load volatile" in optimised(
+        f"__global__ void k(int *a) {{ int x; do {load} while (!x); }}"
+    )

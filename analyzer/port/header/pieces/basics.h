@@ -28,6 +28,10 @@ template <class To, class From> OFFRAMP_BOTH To offramp_as(const From& from) {
     return to;
 }
 
+//: offramp_untyped
+// A T that is read or written where an object of any other type may be
+template <class T> struct offramp_untyped { typedef T __attribute__((may_alias)) type; };
+
 //: offramp_clamp
 OFFRAMP_BOTH int offramp_clamp(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 

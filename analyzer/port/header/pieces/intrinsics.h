@@ -76,7 +76,7 @@ OFFRAMP_DEVICE void __nanosleep(unsigned nanoseconds) {
 template <class T> OFFRAMP_DEVICE T offramp_load_fresh(const T* at) {
     using Word = typename std::conditional<alignof(T) % 4 == 0, unsigned, unsigned char>::type;
     Word words[sizeof(T) / sizeof(Word)];
-    for (unsigned i = 0; i < sizeof(T) / sizeof(Word); i++) words[i] = ((const volatile Word*)at)[i];
+    for (unsigned i = 0; i < sizeof(T) / sizeof(Word); i++) words[i] = ((const volatile typename offramp_untyped<Word>::type*)at)[i];
     return offramp_as<T>(words);
 }
 

@@ -200,11 +200,11 @@ OFFRAMP_DEVICE float offramp_ptx_min_f32(float a, float b) { return fminf(a, b);
 OFFRAMP_DEVICE float offramp_ptx_max_f32(float a, float b) { return fmaxf(a, b); }
 OFFRAMP_DEVICE float offramp_ptx_fma_rn_f32(float a, float b, float c) { return fmaf(a, b, c); }
 OFFRAMP_DEVICE float offramp_ptx_add_f32(float a, float b) { return a + b; }
-OFFRAMP_DEVICE float offramp_ptx_add_rn_f32(float a, float b) { _Pragma("clang fp contract(off)") return a + b; }
+OFFRAMP_DEVICE float offramp_ptx_add_rn_f32(float a, float b) { OFFRAMP_UNFUSED return a + b; }
 OFFRAMP_DEVICE float offramp_ptx_sub_f32(float a, float b) { return a - b; }
-OFFRAMP_DEVICE float offramp_ptx_sub_rn_f32(float a, float b) { _Pragma("clang fp contract(off)") return a - b; }
+OFFRAMP_DEVICE float offramp_ptx_sub_rn_f32(float a, float b) { OFFRAMP_UNFUSED return a - b; }
 OFFRAMP_DEVICE float offramp_ptx_mul_f32(float a, float b) { return a * b; }
-OFFRAMP_DEVICE float offramp_ptx_mul_rn_f32(float a, float b) { _Pragma("clang fp contract(off)") return a * b; }
+OFFRAMP_DEVICE float offramp_ptx_mul_rn_f32(float a, float b) { OFFRAMP_UNFUSED return a * b; }
 OFFRAMP_DEVICE float offramp_ptx_div_rn_f32(float a, float b) { return a / b; }
 OFFRAMP_DEVICE float offramp_ptx_rcp_rn_f32(float a) { return 1 / a; }
 OFFRAMP_DEVICE float offramp_ptx_sqrt_rn_f32(float a) { return __builtin_sqrtf(a); }
@@ -215,11 +215,11 @@ OFFRAMP_DEVICE double offramp_ptx_min_f64(double a, double b) { return fmin(a, b
 OFFRAMP_DEVICE double offramp_ptx_max_f64(double a, double b) { return fmax(a, b); }
 OFFRAMP_DEVICE double offramp_ptx_fma_rn_f64(double a, double b, double c) { return fma(a, b, c); }
 OFFRAMP_DEVICE double offramp_ptx_add_f64(double a, double b) { return a + b; }
-OFFRAMP_DEVICE double offramp_ptx_add_rn_f64(double a, double b) { _Pragma("clang fp contract(off)") return a + b; }
+OFFRAMP_DEVICE double offramp_ptx_add_rn_f64(double a, double b) { OFFRAMP_UNFUSED return a + b; }
 OFFRAMP_DEVICE double offramp_ptx_sub_f64(double a, double b) { return a - b; }
-OFFRAMP_DEVICE double offramp_ptx_sub_rn_f64(double a, double b) { _Pragma("clang fp contract(off)") return a - b; }
+OFFRAMP_DEVICE double offramp_ptx_sub_rn_f64(double a, double b) { OFFRAMP_UNFUSED return a - b; }
 OFFRAMP_DEVICE double offramp_ptx_mul_f64(double a, double b) { return a * b; }
-OFFRAMP_DEVICE double offramp_ptx_mul_rn_f64(double a, double b) { _Pragma("clang fp contract(off)") return a * b; }
+OFFRAMP_DEVICE double offramp_ptx_mul_rn_f64(double a, double b) { OFFRAMP_UNFUSED return a * b; }
 OFFRAMP_DEVICE double offramp_ptx_div_rn_f64(double a, double b) { return a / b; }
 OFFRAMP_DEVICE double offramp_ptx_rcp_rn_f64(double a) { return 1 / a; }
 OFFRAMP_DEVICE double offramp_ptx_sqrt_rn_f64(double a) { return __builtin_sqrt(a); }
