@@ -10,6 +10,7 @@ from pathlib import Path
 
 from analyzer.cli.terminal import note
 from analyzer.errors import InputError
+from analyzer.estimate.prose import listed
 from analyzer.port.diff import Change, unified
 
 _MOST_NAMED = 5
@@ -37,9 +38,8 @@ def write_changes(folder: Path, changes: Sequence[Change]) -> None:
 
 def _refuse(problem: str, changes: Sequence[Change]) -> None:
     if changes:
-        names = ", ".join(os.fsdecode(change.name) for change in changes[:_MOST_NAMED])
-        more = f" and {len(changes) - _MOST_NAMED:,} more" * (len(changes) > _MOST_NAMED)
-        raise InputError(f"Nothing was written. These files {problem}: {names}{more}.")
+        names = listed((os.fsdecode(change.name) for change in changes), _MOST_NAMED)
+        raise InputError(f"Nothing was written. These files {problem}: {names}.")
 
 
 def _is_intact(path: Path, change: Change) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from analyzer.estimate.prose import listed
 from analyzer.linking.ported import is_from_patch
 from analyzer.linking.repository import File
 from analyzer.port import layout
@@ -35,7 +36,6 @@ _BEYOND_THE_MODULE = re.compile(
 _OPTIONS = ("build-architecture", "build-nvcc-flag", "build-fast-math")
 _SWITCHED = (*_OPTIONS, "build-compiler", "build-toolkit")
 _LIBRARY = re.compile(r"(?:-l|CUDA::|CUDA_)?([A-Za-z]+)(?:_static|_driver|_LIBRAR\w+)?")
-_MOST_NAMED = 3
 
 
 def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, str]:
@@ -63,7 +63,7 @@ def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, 
     ]
     if needs.as_hip and not has_cmake:
         draft.notes.append(
-            f"{_some(needs.as_hip)}: g++ cannot build ROCm's Thrust, which C++ sources include. "
+            f"{listed(needs.as_hip)}: g++ cannot build ROCm's Thrust, which C++ sources include. "
             "Where nvcc does not build them now, give them to HIP's compiler."
         )
     draft.notes += _by_hand(draft, needs, has_build=any(ways.values()))
@@ -175,7 +175,7 @@ def _by_hand(draft: Draft, needs: Needs, has_build: bool) -> Iterator[str]:
     ]
     if has_build and not left:
         return
-    where = f"Add by hand to {_some(left)}" if left else "To build"
+    where = f"Add by hand to {listed(left)}" if left else "To build"
     used = {
         finding.library.lower() for report in draft.reports.values() for finding in report.findings
     }
@@ -190,8 +190,3 @@ def _by_hand(draft: Draft, needs: Needs, has_build: bool) -> Iterator[str]:
         "Link with "
         f"`-L/opt/rocm/lib -lamdhip64{''.join(libraries)}`."
     )
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-    return ", ".join(names[:_MOST_NAMED]) + more
