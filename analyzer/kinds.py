@@ -184,7 +184,7 @@ class Respelling(Fact):
     changes: tuple[Change, ...]  # To a spelling that both take, if one is known
 
 class ShortVectorList(Respelling): ...  # The vector's type
-class IndexCopy(Respelling): ...  # `threadIdx` or its like, given whole to a `uint3`
+class IndexCopy(Fact): ...  # `threadIdx` or its like, given whole to a `uint3`
 class BracedLaunch(Respelling): ...  # A grid or a block in bare braces
 class MisplacedQualifier(Respelling): ...
 class ConstantOfObject(Respelling): ...  # `this`, or a reference, where a constant is needed

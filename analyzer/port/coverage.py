@@ -27,8 +27,8 @@ _NAMES = frozenset(
 WARP_RULES = frozenset(
     ("warp-size-32", "warp-size-constant", "ballot-32", "lane-mask-32", "warp-launch-shape")
 )
-# The header tells Clang to accept these.
-_TOLERATED = frozenset(("narrowing", "register-keyword"))
+# With the header, Clang accepts these.
+_TOLERATED = frozenset(("index-copy", "narrowing", "register-keyword"))
 # These are fixed where the header has its own version of the name.
 _EXTENDED = ("missing-overload", "thrust-system", "host-maths", "return-before-collective")
 _NO_COUNTERPART = (

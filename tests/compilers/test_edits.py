@@ -220,6 +220,33 @@ __global__ void k(unsigned *a, double *b) {
   assert(a);
 }
 """,
+    "built-in indices as vectors": """
+__device__ inline uint3 operator*(uint3 a, uint3 b) { return make_uint3(a.x * b.x, 0, 0); }
+__device__ inline unsigned first(uint3 a, dim3 b) { return a.x + b.x; }
+__device__ inline float powi(float x, int n) { return __int_as_float(0x1234abcd); }
+__global__ void k(unsigned *a, float *b) {
+  uint3 size = blockDim;
+  *a = first(threadIdx, gridDim) + (blockIdx * size).x, *b = powi(*b, 2);
+  assert(a);
+}
+void launch(cudaKernelNodeParams node) { node.gridDim = node.blockDim; }
+""",
+    "the standard library in a kernel": """
+#include <cstdio>
+#include <cstring>
+#include <cuda/cmath>
+#include <cuda/functional>
+#include <cuda/std/array>
+__global__ void k(int *a) {
+  cuda::std::array<int, 2> pair;
+  std::memcpy(&pair, a, sizeof pair);
+  cuda::std::swap(pair[0], pair[1]);
+  __builtin_assume(__isGlobal(a));
+  std::printf("%d", cuda::maximum<>{}(pair[*a], cuda::ceil_div(a[1], 3)));
+  *a = 0x1234abcd;
+  assert(a);
+}
+""",
     "headers that HIP lacks": """
 #include <cuda/std/complex>
 #include <cudaTypedefs.h>

@@ -116,6 +116,17 @@ int main() {
     assert run(tmp_path, "./a.out") == "4,4 -2,-4 6,8 4,5 4 1"
 
 
+def test_standard_headers_may_come_before_the_generated_one(tmp_path, hipcc):
+    source = """#include <cstdio>
+#include <cstring>
+#include <cuda_runtime.h>
+__global__ void k(int *a) { std::memset(a, 0, 8), std::printf("%d", *a); }
+"""
+    porting.write_files(tmp_path, {"a.cu": source})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
+
+
 def test_a_cublas_handle_that_the_project_declares_keeps_its_type(tmp_path, hipcc):
     stand_in = """typedef int hipblasStatus_t;
 typedef void *hipblasHandle_t;

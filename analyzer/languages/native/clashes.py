@@ -40,8 +40,8 @@ _ERROR_HANDLER = re.compile(
 _HALF_MATHS = re.compile(
     r"h2?(?:sin|cos|(?:exp|log)(?:2|10)?|r?sqrt|rcp|ceil|floor|trunc|rint)|__h(?:max|min|abs)"
 )
-# Clang builds these in, where GCC has a header that a project can do without.
-_BUILT_IN = r"__rdtsc|_mm_(?:pause|prefetch|[lms]fence)"
+# Clang builds these in, where GCC has a header that a project can do without, or none.
+_BUILT_IN = r"__rdtsc|_mm_(?:pause|prefetch|[lms]fence)|powif?"
 _supplied_among = WordFilter(re.compile(f"{_HALF_MATHS.pattern}|{_BUILT_IN}").fullmatch)
 _DEFINITION = re.compile(r"\w+\s*\([^(){};]*\)(?=\s*(?:\{|OFFRAMP_PREFERRED))")
 _DECLARED = re.compile(r"(\s*noexcept|)[\s\\]*(?:(OFFRAMP_PREFERRED)|[{;])")

@@ -30,9 +30,7 @@ def find(code: Code) -> Iterator[Fact]:
 def _index_copies(code: Code) -> Iterator[Fact]:
     for offset, _ in code.find(("uint3",)):
         if match := _INDEX_COPY.match(code.text, offset):
-            name = match[1]
-            members = code.span(*match.span(1)), f"make_uint3({name}.x, {name}.y, {name}.z)"
-            yield kinds.IndexCopy(*code.at(match.start(1), name), (members,))
+            yield kinds.IndexCopy(*code.at(match.start(1), match[1]))
 
 
 def _qualifiers(code: Code) -> Iterator[Fact]:

@@ -20,6 +20,7 @@ _STATUSES = {
     "CUDA_ERROR_": ("hipError_t", 1535),
     "CUBLAS_STATUS_": ("hipblasStatus_t", 15),
     r"CUFFT_(LICENSE_ERROR|MISSING_DEPENDENCY|NV\w+_FAILURE)": ("hipfftResult", 31),
+    "CUSOLVER_STATUS_": ("int", 255),  # Too many for HIP's type. A `case` takes an int.
 }
 # CUDA has these as tags, which may follow `struct` or `enum`. HIP's own names are typedefs.
 _TAGS = {

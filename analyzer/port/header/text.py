@@ -32,11 +32,24 @@ _STANDARD = """\
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #ifdef __cplusplus
 #include <cmath>
 #include <limits>
 #include <type_traits>
 #include <utility>
+#endif
+#if defined(__HIP__) && defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE >= 14
+// Its std::array and others name this function of the host's, even with assertions off.
+namespace std {
+template <class... A> __attribute__((device)) void __glibcxx_assert_fail(A...) { __builtin_trap(); }
+}
+#endif
+"""
+_AFTER_HIP = """\
+#ifdef __HIP__
+// A standard header that came before HIP's has left out their device versions.
+namespace std { using ::clock; using ::memcpy; using ::memset; using ::printf; }
 #endif
 """
 _FILE = """\
@@ -82,7 +95,7 @@ def generate(names: set[str], includes: Iterable[str]) -> dict[str, str]:
             *(pieces.topics()[topic].text(chosen) for topic in source.before),
             "".join(f'#include "{file}"\n' for file in own)
             + "".join(f"#include <{file}>\n" for file in source.hip),
-            _renames(names, chosen) if name == MAIN else "",
+            _AFTER_HIP + _renames(names, chosen) if name == MAIN else "",
             *(pieces.topics()[topic].text(chosen) for topic in source.topics),
             "".join(f"#define {macro}\n" for macro in source.guards),
         ]

@@ -13,6 +13,10 @@ namespace cub { using namespace hipcub; }
 #define CUB_RUNTIME_FUNCTION __host__
 #define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
 #define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
+#define CUB_QUOTIENT_FLOOR(x, y) ((x) / (y))
+#define CUB_QUOTIENT_CEILING(x, y) (((x) + (y) - 1) / (y))
+#define CUB_ROUND_UP_NEAREST(x, y) (CUB_QUOTIENT_CEILING(x, y) * (y))
+#define CUB_ROUND_DOWN_NEAREST(x, y) (CUB_QUOTIENT_FLOOR(x, y) * (y))
 #define CubDebug(call) HipcubDebug(call)
 #define CubDebugExit(call) do { if (HipcubDebug(call)) exit(1); } while (0)
 

@@ -36,6 +36,8 @@ struct grid_group {
     static OFFRAMP_DEVICE dim3 block_index() { return thread_block::group_index(); }
     static OFFRAMP_DEVICE dim3 group_dim() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
     static OFFRAMP_DEVICE dim3 dim_blocks() { return group_dim(); }
+    static OFFRAMP_DEVICE dim3 dim_threads() { return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z); }
+    static OFFRAMP_DEVICE dim3 thread_index() { return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, blockIdx.z * blockDim.z + threadIdx.z); }
     OFFRAMP_DEVICE bool is_valid() const { return cooperative_groups::this_grid().is_valid(); }
     OFFRAMP_DEVICE void sync() const { cooperative_groups::this_grid().sync(); }
 };

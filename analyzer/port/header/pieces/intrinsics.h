@@ -6,6 +6,24 @@
 #pragma pop_macro("MASK1")
 #pragma pop_macro("MASK2")
 
+//: +uint3
+#ifdef threadIdx
+#undef threadIdx
+#undef blockIdx
+#undef blockDim
+#undef gridDim
+template <class Index> struct offramp_index : Index {
+    OFFRAMP_DEVICE operator uint3() const { return uint3(this->x, this->y, this->z); }
+};
+extern const __device__ __attribute__((weak)) offramp_index<__hip_builtin_threadIdx_t> threadIdx;
+extern const __device__ __attribute__((weak)) offramp_index<__hip_builtin_blockIdx_t> blockIdx;
+extern const __device__ __attribute__((weak)) offramp_index<__hip_builtin_blockDim_t> blockDim;
+extern const __device__ __attribute__((weak)) offramp_index<__hip_builtin_gridDim_t> gridDim;
+#endif
+
+//: +__ldg
+template <int = 0> OFFRAMP_DEVICE ushort4 __ldg(const ushort4* at) { return *at; }
+
 //: +min
 // On the host, HIP's `min` takes only `int`, and would silently truncate anything else.
 #define OFFRAMP_MIN(R, A, B) template <int = 0> OFFRAMP_BOTH R (min)(A a, B b) { return (R)a < (R)b || b != b ? (R)a : (R)b; }
@@ -60,6 +78,7 @@ OFFRAMP_DEVICE void __trap() { __builtin_trap(); }
 OFFRAMP_DEVICE void __brkpt() { __builtin_debugtrap(); }
 OFFRAMP_DEVICE unsigned __isShared(const void* at) { return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)at); }
 OFFRAMP_DEVICE unsigned __isLocal(const void* at) { return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)at); }
+OFFRAMP_DEVICE unsigned __isGlobal(const void* at) { return !__isShared(at) && !__isLocal(at); }  // AMD's constants are in global memory.
 OFFRAMP_DEVICE size_t __cvta_generic_to_global(const void* at) { return (size_t)at; }
 OFFRAMP_DEVICE void* __cvta_global_to_generic(size_t at) { return (void*)at; }
 OFFRAMP_DEVICE size_t __cvta_generic_to_shared(const void* at) { return (size_t)(const __attribute__((address_space(3))) void*)at; }
