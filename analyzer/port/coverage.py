@@ -53,7 +53,6 @@ class Coverage:
             and (finding.action != "edit" or finding.rule.startswith(_NO_COUNTERPART))
             and not self._provides(finding.symbol)
             and not header.has_counterpart(finding.symbol)
-            and finding.rule != "unused-library"
         )
 
     def headers(self, files: Collection[File], helpers: Iterable[str]) -> dict[str, str]:

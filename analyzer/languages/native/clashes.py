@@ -63,9 +63,9 @@ def find(code: Code) -> Iterator[Overload]:
 
 
 def has_vector_operators(code: Code) -> bool:
-    if "operator" not in code.words or not _vectors_among(code.words):
+    if "operator" not in code.words or not (types := _vectors_among(code.words)):
         return False
-    types = {*vector_aliases(code), *_vectors_among(code.words)}
+    types.update(vector_aliases(code))
     return any(
         not types.isdisjoint(match.groups()) or code.in_macro(match.start())
         for match in _OPERATOR.finditer(code.text)

@@ -34,7 +34,7 @@ endif()
 set(CMAKE_CUDA_COMPILER hipcc)
 set(CMAKE_CUDA_COMPILER_ID NVIDIA)
 set(CMAKE_CUDA_COMPILER_VERSION 12.0)
-# CMake refuses an empty folder name. This one is taken out of every target again, below.
+# CMake refuses an empty folder name. The first is taken out of every target again, below.
 set(CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES /usr/local/cuda/include)
 set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES /usr/local/cuda/lib64)
 # The GPU whose code HIP builds. Copies of CMake's detection take this, and run no program.

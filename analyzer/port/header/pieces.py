@@ -19,12 +19,16 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from analyzer.port.header import conversions, legacy_blas
+from analyzer.port.header import accesses, conversions, legacy_blas
 
 _FOLDER = Path(__file__).with_name("pieces")
 _WRITTEN = {
-    "blas_legacy": legacy_blas.pieces, "half": conversions.half, "bfloat16": conversions.bfloat16,
-}  # fmt: skip
+    "bfloat16": conversions.bfloat16,
+    "blas_legacy": legacy_blas.pieces,
+    "half": conversions.half,
+    "ptx_memory": accesses.pieces,
+}
+"""More pieces for these topics, which differ only in their types."""
 _MARKER = re.compile(r"^//: (.*)\n", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
 _NAME = re.compile(r"\w+")
