@@ -58,6 +58,16 @@ class Overload(Struct, frozen=True, array_like=True, gc=False):
     """If not empty, it clashes only where this type is another name for a vector."""
 
 
+class EarlyError(Struct, frozen=True, array_like=True, gc=False):
+    """PTX or a host function's call, which Clang refuses even in a function that nothing calls."""
+
+    line: int
+    guard: str
+    function: str
+    qualifiers: Span
+    """Where that function can take another."""
+
+
 class Sites(Struct, frozen=True, array_like=True):
     top: Span = Span(1, 1, 1, 1)
     """Where an `#include` can go before any code. It covers a blank line that can make way."""
@@ -70,6 +80,7 @@ class Sites(Struct, frozen=True, array_like=True):
     """The lines of source that is held in a string, which no header can reach."""
     conditionals: list[Conditional] = []
     assembly: list[Assembly] = []
+    early_errors: list[EarlyError] = []
     overloads: list[Overload] = []
     vector_aliases: list[str] = []
     chevrons: list[tuple[Span, str]] = []

@@ -2,12 +2,13 @@
 
 from analyzer import kinds
 from analyzer.languages.native.clashes import is_vector
+from analyzer.linking.includes import includers
 from analyzer.linking.repository import File, Repository
 from analyzer.port import dialect, header, ptx
 from analyzer.port.draft import Draft, end_of, start_of
 from analyzer.port.guards import Guards
 from analyzer.report import Edit, Finding
-from analyzer.sites import Assembly, Overload
+from analyzer.sites import Assembly, Overload, Sites
 from analyzer.spans import Span
 
 
@@ -34,6 +35,7 @@ class KernelEdits:
         for statement in sites.assembly:
             if guards.reaches(file, statement.guard):
                 self._replace(file, statement)
+        self._excuse_unused(file, sites, guards)
         for overload in sites.overloads:
             if overload.is_marked:
                 self.need_macros[file] = None
@@ -65,6 +67,23 @@ class KernelEdits:
             if any(finding.state == "open" for finding in fixes):
                 self._draft.add(file, [Edit(span, plain)], fixes)
 
+    def _excuse_unused(self, file: File, sites: Sites, guards: Guards) -> None:
+        """What is left in a shared header then fails only the sources that use it."""
+        repository = self._draft.repository
+        if not sites.early_errors or not _is_shared(repository, file):
+            return
+        replaced = {s.span.line for s in sites.assembly if (new := ptx.translate(s)) and new.safe}
+        places = {
+            error.qualifiers: None
+            for error in sites.early_errors
+            if error.line not in replaced
+            and error.function not in repository.derive(_declared)
+            and guards.reaches(file, error.guard)
+        }
+        for place in places:
+            self.need_macros[file] = None
+            self._draft.add(file, [Edit(place, "OFFRAMP_HOST ")])
+
     def _clashes(self, overload: Overload) -> bool:
         return not overload.alias or overload.alias in self._draft.repository.derive(_vectors)
 
@@ -86,6 +105,15 @@ class KernelEdits:
 
     def _add(self, file: File, edits: list[Edit], line: int, rule: str) -> None:
         self._draft.add(file, edits, self._draft.findings_at(file, range(line, line + 1), (rule,)))
+
+
+def _is_shared(repository: Repository, file: File) -> bool:
+    users = repository.derive(includers, file.path) - {file.path}
+    return sum(path.endswith(".cu") for path in users) > 1
+
+
+def _declared(repository: Repository) -> set[str]:
+    return {fact.symbol for _, fact in repository.facts(kinds.Prototype)}
 
 
 def _vectors(repository: Repository) -> set[str]:

@@ -5,6 +5,7 @@
 // OFFRAMP_PREFERRED marks a function of the project's that HIP has too, such as a vector operator.
 // Clang then calls the project's, as nvcc does, even where HIP's would compute something else.
 // OFFRAMP_HOST is __host__ for Clang alone. nvcc lets the host use a __device__ constructor or template without it.
+// With it, Clang also does as nvcc does, and checks a function's PTX and calls only if a kernel reaches it.
 // OFFRAMP_HIP_OR(hip, ptx) chooses between two statements where an #if cannot stand.
 // OFFRAMP_RAW(name, bounds, type) declares objects in shared memory. Like nvcc, it runs no constructor.
 // OFFRAMP_CUDA_ARCH(number) is __CUDA_ARCH__. HIP takes the number: that of the GPU whose code it builds.

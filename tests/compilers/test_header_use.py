@@ -155,6 +155,39 @@ def test_a_kernel_that_reads_a_texture_builds_only_where_the_gpu_has_them(
     assert builds or re.search(r"a\.cu:2:\d+: error: .*no textures", done.stderr)
 
 
+UNPORTED = """\
+#pragma once
+#define DEVICE_INLINE __device__ __forceinline__
+static __device__ unsigned unit() { unsigned n; asm("mov.u32 %0, %smid;" : "=r"(n)); return n; }
+template <class T> DEVICE_INLINE void tile(T *a) {
+  asm("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(*a) : "l"(a));
+}
+struct Clock {
+  __device__ inline long now() { long t; asm("mov.u64 %0, %%globaltimer;" : "=l"(t)); return t; }
+};
+__device__ inline const char *text(cudaError_t e) { return cudaGetErrorString(e); }
+__device__ inline float root(float x) { asm("sqrt.approx.f32 %0, %0;" : "+f"(x)); return x; }
+"""
+
+
+def test_what_is_left_in_a_shared_header_fails_only_its_callers(tmp_path, hipcc, nvcc):
+    kernel = '#include "tools.cuh"\n__global__ void k(int *a) {{ {}; }}\n'.format
+    sources = {"src/a.cu": kernel("*a = root(*a)"), "src/b.cu": kernel("tile(a), a[1] = unit()")}
+    porting.write_files(tmp_path, {"src/tools.cuh": UNPORTED, **sources})
+    before = instructions(nvcc, tmp_path)
+    porting.port(tmp_path)
+    assert instructions(nvcc, tmp_path) == before
+    lines = (tmp_path / "src/tools.cuh").read_text().split("\n")
+    assert sum("OFFRAMP_HOST" in line for line in lines) == 4
+    run(tmp_path, hipcc, "-c", "src/a.cu")
+    done = subprocess.run([hipcc, "-c", "src/b.cu"], cwd=tmp_path, capture_output=True, text=True)
+    refused = {int(n) for n in re.findall(r"tools\.cuh:(\d+):\d+: error", done.stderr)}
+    assert refused == {n for n, line in enumerate(lines, 1) if re.search("smid|ldmatrix", line)}
+    again = porting.port(tmp_path)
+    assert (tmp_path / "src/tools.cuh").read_text().split("\n") == lines
+    assert any(f.is_work and "ldmatrix" in f.symbol for file in again.files for f in file.findings)
+
+
 def test_the_header_can_be_included_with_c_linkage(tmp_path, hipcc):
     unit = 'extern "C" {\n#include "plain.h"\n}\n__global__ void k(half *a) {}\n'
     plain = "#include <cuda_fp16.h>\nint run(cudaStream_t stream);\n"

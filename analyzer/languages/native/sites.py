@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from analyzer import kinds
 from analyzer.facts import Fact
-from analyzer.languages.native import clashes
+from analyzer.languages.native import clashes, early_errors
 from analyzer.languages.native.assembly import is_replaced
 from analyzer.languages.native.code import Code
 from analyzer.languages.native.preprocessor import (
@@ -61,6 +61,7 @@ def find(code: Code, facts: Sequence[Fact], embedded: Sequence[Fact]) -> Sites:
         in_strings=frozenset(fact.line for fact in embedded),
         conditionals=list(_conditionals(code)),
         assembly=list(_assembly(code, facts)) if kinds.Ptx in seen else [],
+        early_errors=list(early_errors.find(code)),
         overloads=list(clashes.find(code)),
         vector_aliases=clashes.vector_aliases(code),
         chevrons=list(_chevrons(code, facts)) if kinds.SpacedLaunch in seen else [],

@@ -57,6 +57,13 @@ namespace cub { template <class T, int x, int items, BlockLoadAlgorithm how = BL
 namespace cub { template <class T, int x, int items, BlockStoreAlgorithm how = BLOCK_STORE_DIRECT, int y = 1, int z = 1, int = 0> using offramp_BlockStore = BlockStore<T, x, items, how == BLOCK_STORE_WARP_TRANSPOSE && x * y * z % 64 ? BLOCK_STORE_TRANSPOSE : how, y, z>; }
 #define BlockStore offramp_BlockStore
 
+//: +cub::ThreadLoad
+// hipCUB's own takes no pointer to const.
+namespace cub {
+using hipcub::ThreadLoad;
+template <CacheLoadModifier how, class T> OFFRAMP_OVER_HIP OFFRAMP_DEVICE T ThreadLoad(const T* from) { return hipcub::ThreadLoad<how>(const_cast<T*>(from)); }
+}
+
 //: cub::LaneId +LaneId
 namespace cub { OFFRAMP_DEVICE unsigned offramp_LaneId() { return offramp_lane(); } }
 #define LaneId offramp_LaneId
