@@ -28,10 +28,10 @@ _DECLARATION = re.compile(r"\.reg\s*(\.\w+)\s+([%\w\s,]+)")
 _OPERAND = re.compile(r"\{[^{}]*\}|[^,]+")
 _ADDRESS = re.compile(r"\[\s*(%?\w+)\s*(?:\+\s*(-?\w+)\s*)?\]")
 _NUMBER = re.compile(r"-?(?:0[xX][0-9a-fA-F]+|\d+(?:\.\d*)?)U?")
-_FLOAT_BITS = re.compile(r"0[fF]([0-9a-fA-F]{8})")
+_FLOAT_BITS = re.compile(r"0[fF]([0-9a-fA-F]{8})|0[dD]([0-9a-fA-F]{16})")
 _SIMPLE = re.compile(r"[\w.]+(?:\[\w+\])?")
 _NO_OUTPUT = ("st.", "red.", "cp.", "prefetch", "bar.warp", "nanosleep")
-_COMPARISON = re.compile(r"set(p?)\.(\w\w)(?:\.(and|or|xor))?(\.[us]32)?(\.[bsuf]\d\d)")
+_COMPARISON = re.compile(r"set(p?)\.(\w{2,3})(?:\.(and|or|xor))?(\.[us]32)?(\.[bsuf]\d\d)")
 _UNSIGNED_TESTS = {"lo": "lt", "ls": "le", "hi": "gt", "hs": "ge"}
 _JOINS = {"and": "&", "or": "|", "xor": "^"}
 _BARRIER = re.compile(r"bar(?:\.cta)?\.sync|barrier(?:\.cta)?\.sync\.aligned")
@@ -69,7 +69,7 @@ def translate(statement: Assembly) -> Replacement | None:
 class _Translator:
     def __init__(self, statement: Assembly) -> None:
         text = re.sub(r"\\[ntr]|\\\n", "\n", statement.template).replace("%%", "%")
-        parts = re.sub(r"//.*", "", text).split(";")
+        parts = re.sub(r"//.*|/\*.*?\*/", "", text).split(";")
         self._lines = [line for part in parts if (line := _without_scope(part))]
         self._operands = [
             (constraint or _address_constraint(text, index), expression)
@@ -225,7 +225,9 @@ class _Translator:
                 raise _UntranslatableError
             return f"{base.code} + {offset}" if offset else base.code
         if bits := _FLOAT_BITS.fullmatch(operand):
-            return _cast(f"0x{bits[1]}u", "u32", type)
+            return _cast(f"0x{bits[1] or bits[2]}u", "u32" if bits[1] else "u64", type)
+        if operand == "WARP_SZ":
+            return "32"
         if _NUMBER.fullmatch(operand):
             return operand
         if operand in _UNSAFE:

@@ -5,7 +5,7 @@ header that a project includes. With NVIDIA's tools each includes its original a
 """
 
 from analyzer.knowledge.targets import Target
-from analyzer.port.header import pieces, renames
+from analyzer.port.header import instructions, pieces, renames
 from analyzer.port.header.includes import (
     MAIN,
     defines_guard,
@@ -13,7 +13,6 @@ from analyzer.port.header.includes import (
     has_counterpart,
     is_brought_for,
 )
-from analyzer.port.header.instructions import ptx
 from analyzer.port.header.renames import is_number
 from analyzer.port.header.text import generate
 
@@ -28,9 +27,16 @@ def extends(name: str) -> bool:
     return not pieces.triggers().isdisjoint(pieces.scopes(name))
 
 
+def ptx(opcode: str) -> str | None:
+    """The helper for a PTX instruction or special register, if there is one."""
+    name = instructions.helper_name(opcode)
+    return name if name in pieces.defined() or instructions.write(name) else None
+
+
 def wants(name: str) -> bool:
     """Whether a project's use of this name can change the generated text."""
-    return extends(name) or is_brought_for(name) or renames.rename(name) is not None
+    checks = (extends, is_brought_for, renames.rename, instructions.write)
+    return any(check(name) for check in checks)
 
 
 def provides(name: str, target: Target) -> bool:

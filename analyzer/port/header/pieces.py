@@ -19,14 +19,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from analyzer.port.header import accesses, conversions, legacy_blas
+from analyzer.port.header import conversions, instructions, legacy_blas
 
 _FOLDER = Path(__file__).with_name("pieces")
 _WRITTEN = {
     "bfloat16": conversions.bfloat16,
     "blas_legacy": legacy_blas.pieces,
     "half": conversions.half,
-    "ptx_memory": accesses.pieces,
 }
 """More pieces for these topics, which differ only in their types."""
 _MARKER = re.compile(r"^//: (.*)\n", re.MULTILINE)
@@ -95,11 +94,18 @@ def scopes(name: str) -> set[str]:
     return set(accumulate(name.split("::"), "{}::{}".format))
 
 
-def choose(names: set[str]) -> set[Piece]:
-    """The pieces for these names, with the pieces that they use."""
+def for_ptx(names: set[str]) -> Topic:
+    """The helpers among these names that are written by rule. They go after every other piece."""
+    lines = filter(None, map(instructions.write, sorted(names)))
+    opening = "// What this project's PTX instructions compute.\n#ifdef __HIP__\n"
+    return Topic(opening, tuple(_cut("*", "\n".join(lines))))
+
+
+def choose(names: set[str], also: Collection[Piece]) -> set[Piece]:
+    """The pieces for these names and `also` those, with the pieces that they use."""
     allowed = [p for p in _all() if not p.only_with or names.intersection(p.only_with)]
     chosen: set[Piece] = set()
-    new = {piece for piece in allowed if names.intersection(piece.defines + piece.extends)}
+    new = {*also, *(p for p in allowed if names.intersection(p.defines + p.extends))}
     while new:
         chosen |= new
         used = set().union(*(piece.uses for piece in new))

@@ -79,7 +79,8 @@ def generate(names: set[str], includes: Iterable[str]) -> dict[str, str]:
     The text is the same for every AMD target, so one patched tree builds for all of them.
     """
     names = names.union(*map(pieces.scopes, names))
-    chosen = pieces.choose(names)
+    ptx = pieces.for_ptx(names)
+    chosen = pieces.choose(names, ptx.pieces)
     files = {}
     waiting = [RUNTIME, *sorted(includes)]
     for include in waiting:
@@ -97,6 +98,7 @@ def generate(names: set[str], includes: Iterable[str]) -> dict[str, str]:
             + "".join(f"#include <{file}>\n" for file in source.hip),
             _AFTER_HIP + _renames(names, chosen) if name == MAIN else "",
             *(pieces.topics()[topic].text(chosen) for topic in source.topics),
+            ptx.text(chosen) if name == MAIN else "",
             "".join(f"#define {macro}\n" for macro in source.guards),
         ]
         guard = "OFFRAMP_" + re.sub(r"\W", "_", name).upper()

@@ -47,13 +47,15 @@ void ptx_instructions() {
     for (unsigned table = 0; table < 256; table++) CHECK((offramp_ptx_lop3_b32(0xf0, 0xcc, 0xaa, table).bits & 255) == table);
     CHECK(offramp_ptx_prmt_b32(0x33221100, 0x77665544, 0xffff7520).bits == 0x77552200);
     CHECK(offramp_ptx_prmt_b32(0x00007f80, 0, 0x1098).bits == 0x7f8000ff);  // 8 and up copy the sign.
-    CHECK(offramp_ptx_shl_b32(1, 32).bits == 0 && offramp_ptx_shr_s32(-8, 99) == -1 && offramp_ptx_shr_u32(~0u, 32) == 0);
+    CHECK(offramp_ptx_shl_b32(1, 32) == 0 && offramp_ptx_shr_s32(-8, 99) == -1 && offramp_ptx_shr_u32(~0u, 32) == 0);
     CHECK(offramp_ptx_shf_l_wrap_b32(0x80000000, 1, 33) == 3 && offramp_ptx_shf_l_clamp_b32(5, 6, 33) == 5);
     CHECK(offramp_ptx_shf_r_wrap_b32(2, 1, 33) == 0x80000001 && offramp_ptx_shf_r_clamp_b32(5, 6, 33) == 6);
     CHECK(offramp_ptx_mul_hi_u32(~0u, ~0u) == 0xfffffffe && offramp_ptx_mul_hi_s64(-1, 1) == -1 && offramp_ptx_mul_wide_s32(INT_MIN, 2) == -(1ll << 32));
     CHECK(offramp_ptx_add_s32(INT_MAX, 1) == INT_MIN && offramp_ptx_sad_s32(-2, 3, 1) == 6);
     CHECK(offramp_ptx_dp4a_u32_s32(0xff, 0xff, 0) == -255);
-    CHECK((unsigned)offramp_ptx_mov_b32(1.0f) == 0x3f800000 && (float)offramp_ptx_xor_b32(1.0f, 0x80000000) == -1);
+    CHECK(offramp_ptx_sub_sat_s32(0, INT_MIN) == INT_MAX && offramp_ptx_div_s32(-7, 2) == -3 && offramp_ptx_rem_s32(INT_MIN, -1) == 0);
+    CHECK(offramp_ptx_vadd4_s32_s32_s32_sat(0xff7f8001, 0x01018001, 9) == 0x007f8002 && offramp_ptx_vsub2_u32_u32_u32_add(0x00010000, 0x00000003, 9) == 7);
+    CHECK(offramp_ptx_vmin_s32_s32_s32_max(-5, 3, -4) == -4 && offramp_ptx_vshr_u32_u32_u32_clamp_add(~0u, 40, 2) == 2);
     CHECK(offramp_ptx_cvt_rni_s32_f32(2.5f) == 2 && offramp_ptx_cvt_rzi_s32_f32(3e9f) == INT_MAX && offramp_ptx_cvt_rmi_u32_f32(-0.5f) == 0);
     CHECK(offramp_ptx_cvt_rni_s32_f32(NAN) == 0 && offramp_ptx_cvt_rni_sat_s8_f32(-200) == -128 && offramp_ptx_cvt_sat_u8_s32(256) == 255);
     CHECK(offramp_ptx_ex2_approx_ftz_f32(-130) == 0 && offramp_ptx_ex2_approx_f32(-130) > 0 && offramp_ptx_rcp_approx_ftz_f32(-1e-40f) == -INFINITY);
@@ -74,6 +76,8 @@ void carries_last_from_one_instruction_to_the_next() {
         low = offramp_ptx_mad_lo_cc_u32(a, b, c), high = offramp_ptx_madc_hi_u32(a, b, d);
         CHECK(join(high, low) == (unsigned long long)a * b + join(d, c));
     }
+    offramp_ptx_sub_cc_u32(1, 0);
+    CHECK(offramp_ptx_addc_u32(0, 0) == 1);  // With no borrow, NVIDIA's assembler sets the flag.
     offramp_ptx_add_cc_u64(~0ull, 1);
     threadIdx.x = 1, offramp_ptx_add_cc_u64(0, 0), threadIdx.x = 0;  // Each thread has its own.
     CHECK(offramp_ptx_madc_hi_s64(-1, 1, 0) == 0);
@@ -89,6 +93,9 @@ void copies_fill_what_they_do_not_read_with_zeros() {
     CHECK(offramp_ptx_add_f16(0x6800, 0x3c00) == 0x6800 && offramp_ptx_mul_f16(0x7bff, 0x4000) == 0x7c00);  // A tie, and an overflow
     CHECK(offramp_ptx_max_f16x2(0x7e00bc00, 0xc0003c00) == 0xc0003c00 && offramp_ptx_min_f16(0x7e00, 0x3c00) == 0x3c00);  // NaN loses.
     CHECK(offramp_ptx_ex2_approx_f16x2(0xfc004200) == 0x4800 && offramp_ptx_tanh_approx_f16(0xfc00) == 0xbc00);
+    CHECK(offramp_ptx_fma_rn_bf16(0x3fc0, 0x3f81, 0x8001) == 0x3fc1 && offramp_ptx_fma_rn_bf16(0x3fc0, 0x3f81, 0) == 0x3fc2);  // Just below a tie, and on it
+    CHECK(offramp_ptx_cvt_rz_f16_f32(1e9f) == 0x7bff && offramp_ptx_cvt_rp_bf16_f32(1.001f) == 0x3f81 && offramp_ptx_cvt_rn_f16_f64(65519.99999999) == 0x7bff);
+    CHECK(offramp_ptx_cvt_rn_relu_bf16x2_f32(-1, 2) == 0x4000 && offramp_ptx_add_rm_f32(1, -1e-20f) < 1 && offramp_ptx_cvt_rz_f32_s32(INT_MAX) == 2147483520);
     CHECK(offramp_ptx_cvt_rn_f16x2_f32(1, -2) == 0x3c00c000);
     CHECK(offramp_ptx_cvt_rni_sat_s8_f16(0x4100) == 2 && offramp_ptx_cvt_rni_sat_s8_f16(0xfc00) == -128 && offramp_ptx_cvt_rni_sat_s8_f16(0x7e00) == 0);
     CHECK(offramp_ptx_bfind_shiftamt_u32(1) == 31 && offramp_ptx_bfind_shiftamt_u32(0) == ~0u);

@@ -36,11 +36,11 @@ template <class T> struct offramp_untyped { typedef T __attribute__((may_alias))
 OFFRAMP_BOTH int offramp_clamp(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 
 //: offramp_saturate
-// Converts as NVIDIA's GPUs do: to the nearest limit, and NaN to 0, or to the top bit of 64.
-template <class T> OFFRAMP_BOTH T offramp_saturate(float x) {
+// Converts as NVIDIA's GPUs do: to the nearest limit, and NaN to 0, or with 64 bits to the top bit.
+template <class T, class F> OFFRAMP_BOTH T offramp_saturate(F x) {
     constexpr T low = (std::numeric_limits<T>::min)(), high = (std::numeric_limits<T>::max)();
-    if (x != x) return sizeof(T) == 8 ? (T)(1ull << 63) : 0;
-    return x <= (float)low ? low : x >= (float)high ? high : (T)x;
+    if (x != x) return sizeof(T) == 8 || sizeof(F) == 8 ? (T)(1ull << (8 * sizeof(T) - 1)) : 0;
+    return x <= (F)low ? low : x >= (F)high ? high : (T)x;
 }
 
 //: offramp_sticky_float

@@ -1,4 +1,4 @@
-// PTX's loads, stores and atomics on generic addresses. Those in global memory are generic already.
+// PTX's copies and addresses. Those in global memory are generic already.
 #ifdef __HIP__
 
 //: offramp_ptx_cp_async offramp_ptx_cp_async_commit_group offramp_ptx_cp_async_wait_group offramp_ptx_cp_async_wait_all

@@ -80,5 +80,6 @@ inline unsigned long long __builtin_amdgcn_ballot_w64(bool yes) { return simulat
 inline int __builtin_amdgcn_ds_bpermute(int byte, int word) { return simulator::meet(simulator::permuting, word, byte / 4 % WIDTH); }
 inline void __builtin_amdgcn_wave_barrier() { simulator::meet(simulator::at_barrier); }
 inline void __builtin_amdgcn_fence(int, const char*) {}
+#define __builtin_fmaf16(a, b, c) (_Float16)((long double)(a) * (b) + (c))
 void __syncthreads();
 #endif
