@@ -1,9 +1,11 @@
-"""Writes a piece for each conversion between integers and a 16-bit float, in each rounding mode.
+"""Writes a piece for each conversion between integers and floats, in each rounding mode.
 
-HIP lacks those for bfloat16. It has those for half, but ignores the mode in their names.
+HIP lacks those for bfloat16. It has those for half, but ignores the mode in their names. Those for
+float and double are casts, which Clang takes never to overflow.
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 _INTEGERS = {
     "short": "short", "ushort": "unsigned short", "int": "int", "uint": "unsigned",
@@ -11,6 +13,14 @@ _INTEGERS = {
 }  # fmt: skip
 # Each mode's C function, and its `way` in the helpers
 _MODES = {"rn": ("rintf", 2), "ru": ("ceilf", 1), "rd": ("floorf", -1), "rz": ("truncf", 0)}
+
+
+def to_integers() -> Iterator[str]:
+    yield "\n//: +*\n"
+    for type, short, mode in product(("float", "double"), ("int", "uint", "ll", "ull"), _MODES):
+        integer, rounded = _INTEGERS[short], _MODES[mode][0].removesuffix("f" * (type == "double"))
+        head = f"OFFRAMP_OVER_HIP OFFRAMP_DEVICE {integer} __{type}2{short}_{mode}({type} x)"
+        yield f"{head} {{ return offramp_saturate<{integer}>({rounded}(x)); }}\n"
 
 
 def half() -> Iterator[str]:

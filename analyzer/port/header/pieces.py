@@ -25,6 +25,7 @@ _FOLDER = Path(__file__).with_name("pieces")
 _WRITTEN = {
     "bfloat16": conversions.bfloat16,
     "blas_legacy": legacy_blas.pieces,
+    "corrections": conversions.to_integers,
     "half": conversions.half,
 }
 """More pieces for these topics, which differ only in their types."""

@@ -15,6 +15,8 @@ __global__ void integers() {
 
 __global__ void floats() {
     CHECK(__saturatef(NAN) == 0) CHECK(__saturatef(0.5f) == 0.5f) CHECK(__saturatef(3) == 1)
+    CHECK(__float2uint_rz(-1.5f) == 0) CHECK(__float2int_rn(3e9f) == INT_MAX) CHECK(__float2int_rd(NAN) == 0)
+    CHECK(__double2ll_ru(1e300) == LLONG_MAX) CHECK(__double2int_rn(2.5) == 2) CHECK(__double2int_rz(NAN) == INT_MIN)
     CHECK(__fsqrt_rn(2) == 0x1.6a09e6p0f) CHECK(__frsqrt_rn(2) == 0x1.6a09e6p-1f)
     CHECK(cuCabsf(make_cuComplex(0x3p70f, -0x4p70f)) == 0x5p70f)
     CHECK(cuCabs(make_cuDoubleComplex(0x3p-600, 0x4p-600)) == 0x5p-600)
