@@ -7,8 +7,23 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from analyzer.isolation import isolated_map
 from tests import services
 from tests.services import Offramp
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_job_in_this_process():
+    """Forking pytest costs more than a small scan. Commands, workers and `jobs=2` still fork."""
+
+    def mapped(function, items, jobs, seconds):
+        if jobs > 1:
+            return isolated_map(function, items, jobs, seconds)
+        return ((item, function(item)) for item in items)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("analyzer.reading.isolated_map", mapped)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """A pytest plugin that keeps the slow tests for `--all`, and runs the web app's on PostgreSQL."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -34,6 +35,12 @@ def pytest_collection_modifyitems(config, items):
         return
     config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
     items[:] = [item for item in items if not _is_slow(item)]
+
+
+def pytest_collection_finish():
+    """What has been imported by now stays, so the collector need not look at it again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _is_slow(item):
