@@ -247,6 +247,18 @@ __global__ void k(int *a) {
   assert(a);
 }
 """,
+    "calls that HIP declares in another way": """
+#include <cuda.h>
+bool update(cudaGraphExec_t old, cudaGraph_t graph, cudaStream_t stream) {
+  cudaGraphExecUpdateResultInfo info;
+  cudaStreamCaptureStatus status;
+  cudaStreamGetCaptureInfo(stream, &status), cudaGraphExecUpdate(old, graph, &info);
+  return info.result == cudaGraphExecUpdateSuccess;
+}
+void copy(const cudaMemcpy3DPeerParms &how) { cudaMemcpy3DPeerAsync(&how); }
+unsigned best(cuuint32_t a) { return __vimax3_s16x2(a, 1, 2); }
+__global__ void k(long long *a) { atomicOr_block(a, 0x1234abcdll), atomicXor_system(a, a[1]); }
+""",
     "headers that HIP lacks": """
 #include <cuda/std/complex>
 #include <cudaTypedefs.h>

@@ -188,6 +188,17 @@ def test_what_is_left_in_a_shared_header_fails_only_its_callers(tmp_path, hipcc,
     assert any(f.is_work and "ldmatrix" in f.symbol for file in again.files for f in file.findings)
 
 
+def test_the_run_time_compiler_takes_constant_lists(tmp_path, hipcc):
+    source = """#include <nvrtc.h>
+void build(nvrtcProgram p, const char *const *all) {
+  nvrtcCreateProgram(&p, "", "", 1, all, all), nvrtcCompileProgram(p, 1, all);
+}
+"""
+    porting.write_files(tmp_path, {"a.cu": source})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
+
+
 def test_the_header_can_be_included_with_c_linkage(tmp_path, hipcc):
     unit = 'extern "C" {\n#include "plain.h"\n}\n__global__ void k(half *a) {}\n'
     plain = "#include <cuda_fp16.h>\nint run(cudaStream_t stream);\n"

@@ -8,7 +8,7 @@ from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.languages.lines import at
 from analyzer.languages.native.code import Code
-from analyzer.languages.native.functions import Function, macros_in
+from analyzer.languages.native.functions import Function, macros_in, template_parameters
 from analyzer.languages.native.variables import declaration, plain
 
 _OPEN_TEMPLATE = re.compile(r"(?:^|[^<\w])\w+<[\w\s,:*+/.-]*$")
@@ -18,6 +18,8 @@ _LAUNCH_OBJECT = re.compile(r"\b(\w+)(?:\.|->)\w+(?=[\w\s,:*+/-]*>\s*<<<)")
 _MEMBER_OF = re.compile(r"(?<![.>])(\w+)(\.|->)(?=\w++\s*+[^.(<-])")
 TYPE_PARAMETER = re.compile(r"\b(?:class|typename)\s+(\w+)\s*[,>=]")
 _MEMBER_TEMPLATE = re.compile(r"(?:\.|->)(\w+)<[\w\s,]+>\s*\(")
+_STATIC_TEMPLATE = re.compile(r">::(\w+)<[\w\s,]+>\s*\(")
+_CLASS_TEMPLATE = re.compile(r"\b(\w+)<([\w\s,]+)$")
 _OBJECT = re.compile(r"(?<![\w.>])\w+$")
 _DIM3_LIST = re.compile(r"dim3\s*(?:\w+\s*=?\s*)?\{")
 _ARRAY_LIST = re.compile(r"\]\s*=\s*\{(?=\s*[A-Za-z_])")
@@ -109,14 +111,28 @@ def _through_type(code: Code, offset: int) -> tuple[kinds.Change, ...]:
 
 
 def _member_templates(code: Code) -> Iterator[Fact]:
-    for match in _MEMBER_TEMPLATE.finditer(code.text) if "template" in code.words else ():
-        function = code.function_at(match.start())
-        owner = _OBJECT.search(code.text[max(0, match.start() - 40) : match.start()])
-        if function and owner:
-            declared = plain(declaration(code, owner[0], match.start())[0]).rstrip("*&")
-            if declared in TYPE_PARAMETER.findall(function.qualifiers):
+    forms = ((_MEMBER_TEMPLATE, _is_dependent_object), (_STATIC_TEMPLATE, _is_dependent_class))
+    for pattern, is_dependent in forms if "template" in code.words else ():
+        for match in pattern.finditer(code.text):
+            function = code.function_at(match.start())
+            if function and is_dependent(code, function, match.start()):
                 word = code.before_text(match.start(1)), "template "
                 yield kinds.MemberTemplate(*code.at(match.start(1), match[1]), (word,))
+
+
+def _is_dependent_object(code: Code, function: Function, end: int) -> bool:
+    owner = _OBJECT.search(code.text[max(0, end - 40) : end])
+    declared = owner and plain(declaration(code, owner[0], end)[0]).rstrip("*&")
+    return declared in TYPE_PARAMETER.findall(function.qualifiers)
+
+
+def _is_dependent_class(code: Code, function: Function, end: int) -> bool:
+    """A member's own class is known already, whatever its arguments."""
+    owner = _CLASS_TEMPLATE.search(code.text[max(0, end - 120) : end])
+    if not owner or f"{owner[1]}<" in function.qualifiers:
+        return False
+    given = re.findall(r"\w+", owner[2])
+    return not template_parameters(function.qualifiers).isdisjoint(given)
 
 
 def _narrowing(code: Code) -> Iterator[Fact]:

@@ -16,6 +16,7 @@ _CALL = re.compile(
 _NOT_A_NAME = re.compile(r"__\w+__$|__declspec|decltype|alignas|noexcept|requires|sizeof|enable_if")
 _MACRO = re.compile(r"\b(?:_*[A-Z][A-Z0-9_]+|__(?!(?:host|device|(?:force|no)?inline)__)\w+)\b")
 _TEMPLATE_PARAMETERS = re.compile(r"template\s*<((?:[^<>]|<[^<>]*+>){1,500}+)>")
+_PARAMETER_NAME = re.compile(r"\w\s+(\w+)\s*(?:[,=]|$)")
 _STATEMENTS = frozenset(("if", "for", "while", "switch", "catch"))
 _LONGEST_HEAD = 4000
 
@@ -37,6 +38,11 @@ class Function(NamedTuple):
     @property
     def is_device(self) -> bool:
         return self.is_kernel or "__device__" in self.qualifiers
+
+
+def template_parameters(qualifiers: str) -> set[str]:
+    lists = _TEMPLATE_PARAMETERS.findall(qualifiers)
+    return {name for each in lists for name in _PARAMETER_NAME.findall(each)}
 
 
 def macros_in(qualifiers: str) -> set[str]:

@@ -109,6 +109,16 @@ template <class T> OFFRAMP_DEVICE void __stwb(T* at, typename std::decay<T>::typ
 template <class T> OFFRAMP_DEVICE void __stcg(T* at, typename std::decay<T>::type x) { *at = x; }
 template <class T> OFFRAMP_DEVICE void __stcs(T* at, typename std::decay<T>::type x) { *at = x; }
 template <class T> OFFRAMP_DEVICE void __stwt(T* at, typename std::decay<T>::type x) { *at = x; }
+
+//: +atomicAnd +atomicOr +atomicXor +atomicAnd_block +atomicOr_block +atomicXor_block +atomicAnd_system +atomicOr_system +atomicXor_system
+template <int = 0> OFFRAMP_DEVICE long long atomicAnd(long long* at, long long x) { return atomicAnd((unsigned long long*)at, (unsigned long long)x); }
+template <int = 0> OFFRAMP_DEVICE long long atomicOr(long long* at, long long x) { return atomicOr((unsigned long long*)at, (unsigned long long)x); }
+template <int = 0> OFFRAMP_DEVICE long long atomicXor(long long* at, long long x) { return atomicXor((unsigned long long*)at, (unsigned long long)x); }
+template <int = 0> OFFRAMP_DEVICE long long atomicAnd_system(long long* at, long long x) { return atomicAnd_system((unsigned long long*)at, (unsigned long long)x); }
+template <int = 0> OFFRAMP_DEVICE long long atomicOr_system(long long* at, long long x) { return atomicOr_system((unsigned long long*)at, (unsigned long long)x); }
+template <int = 0> OFFRAMP_DEVICE long long atomicXor_system(long long* at, long long x) { return atomicXor_system((unsigned long long*)at, (unsigned long long)x); }
+
+//: *
 template <class T, class V> OFFRAMP_DEVICE T atomicAdd_block(T* at, V x) { return atomicAdd(at, (T)x); }
 template <class T, class V> OFFRAMP_DEVICE T atomicSub_block(T* at, V x) { return atomicSub(at, (T)x); }
 template <class T, class V> OFFRAMP_DEVICE T atomicExch_block(T* at, V x) { return atomicExch(at, (T)x); }
@@ -153,11 +163,6 @@ template <class T, class V> OFFRAMP_DEVICE T __nv_atomic_fetch_xor(T* at, V x, i
 template <class T, class V> OFFRAMP_DEVICE T __nv_atomic_fetch_min(T* at, V x, int order, int scope = __HIP_MEMORY_SCOPE_SYSTEM) { return __hip_atomic_fetch_min(at, (T)x, order, scope); }
 template <class T, class V> OFFRAMP_DEVICE T __nv_atomic_fetch_max(T* at, V x, int order, int scope = __HIP_MEMORY_SCOPE_SYSTEM) { return __hip_atomic_fetch_max(at, (T)x, order, scope); }
 template <class T, class V> OFFRAMP_DEVICE T __nv_atomic_exchange_n(T* at, V x, int order, int scope = __HIP_MEMORY_SCOPE_SYSTEM) { return __hip_atomic_exchange(at, (T)x, order, scope); }
-
-//: +atomicAnd +atomicOr +atomicXor
-template <int = 0> OFFRAMP_DEVICE long long atomicAnd(long long* at, long long x) { return atomicAnd((unsigned long long*)at, (unsigned long long)x); }
-template <int = 0> OFFRAMP_DEVICE long long atomicOr(long long* at, long long x) { return atomicOr((unsigned long long*)at, (unsigned long long)x); }
-template <int = 0> OFFRAMP_DEVICE long long atomicXor(long long* at, long long x) { return atomicXor((unsigned long long*)at, (unsigned long long)x); }
 
 //: __pipeline_memcpy_async __pipeline_commit __pipeline_wait_prior
 // The copy is done when it returns, so there is never anything to wait for.

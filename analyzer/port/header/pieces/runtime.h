@@ -24,6 +24,8 @@
 #define CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED hipDeviceAttributeVirtualMemoryManagementSupported
 #define cuCtxDetach hipCtxDestroy  // The same, since HIP has no cuCtxAttach.
 #define cusolver_int_t int
+#define cuuint32_t uint32_t
+#define cuuint64_t uint64_t
 #define curand4 hiprand4
 #define cuMemcpy(to, from, bytes) hipMemcpy(to, from, bytes, hipMemcpyDefault)
 #define cuMemcpyAsync(to, from, bytes, stream) hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream)
