@@ -35,7 +35,7 @@ class Guards:
     def __init__(
         self, draft: Draft, files: Collection[File], lacks: Callable[[File, Finding], bool]
     ):
-        """`lacks` tells the findings that will not compile even after the patch."""
+        """`files` are those to edit. `lacks` tells the findings that will not compile even then."""
         self._draft = draft
         self._definitions = draft.repository.derive(definitions)
         self.holds = cache(self._holds)
@@ -44,6 +44,8 @@ class Guards:
 
     def reaches(self, file: File, guard: str) -> bool:
         """Whether the patched build for HIP may compile a line."""
+        if file not in self._obstacles:
+            return bool(self._draft.engine.macros.holds(guard)) and not NVIDIA_MACRO.search(guard)
         nvcc = self._nvcc(file)
         return not guard or any(self.holds(guard, nvcc, device) is not False for device in (1, 0))
 

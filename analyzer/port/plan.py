@@ -7,7 +7,7 @@ from analyzer import kinds
 from analyzer.languages.native.preprocessor import NVIDIA_MACRO
 from analyzer.linking.repository import File
 from analyzer.port import applied, header, layout, switches
-from analyzer.port.builds import edit_builds
+from analyzer.port.builds import builds_for_hip, edit_builds
 from analyzer.port.coverage import Coverage
 from analyzer.port.draft import Draft
 from analyzer.port.guards import Guards
@@ -39,13 +39,19 @@ class _Planner:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.reach = draft, Reach(draft)
         self.coverage, self.kernels = Coverage(draft, self.reach), KernelEdits(draft)
-        self.guards = Guards(draft, self.reach.files, self._cannot_compile)
+        self._with_hip = list(filter(self._includes_hip, self.reach.files))
+        # The project builds these for HIP already, so each guard takes the branch that it chose.
+        has_build = self._with_hip and draft.repository.derive(builds_for_hip)
+        self._built = set(self.reach.compiled_with(self._with_hip) if has_build else ())
+        guarded = [file for file in self.reach.files if file not in self._built]
+        self.guards = Guards(draft, guarded, self._cannot_compile)
 
     def run(self) -> dict[str, str]:
         """Gives the files to generate, by path."""
         draft, reach, kernels, guards = self.draft, self.reach, self.kernels, self.guards
         for file in reach.files:
-            guards.edit(file, file.path in reach.translated)
+            if file not in self._built:
+                guards.edit(file, file.path in reach.translated)
             kernels.edit(file, guards)
         starts = self._starts()
         users = [*filter(reach.has_header, reach.files), *starts]
@@ -92,7 +98,7 @@ class _Planner:
         Where PyTorch or the project itself provides for HIP, only those that need more.
         """
         reach = self.reach
-        provided = reach.includers(filter(self._includes_hip, reach.files))
+        provided = reach.includers(self._with_hip)
         needy = reach.includers(filter(self._needs_more, reach.files)) if provided else ()
         excused = (provided - set(needy)) | reach.left_to_pytorch
         wanting = (file for file in reach.files if file.path not in excused)
@@ -110,6 +116,7 @@ class _Planner:
         return any(
             finding.breaks_build or finding.action == "rename"
             for finding in self.coverage.fixes(file)
+            if finding.always_built or file not in self._built
         )
 
     def _turns_on_cuda(self, file: File) -> bool:

@@ -11,6 +11,7 @@ from analyzer.facts import NATIVE_LANGUAGES
 from analyzer.linking import ported
 from analyzer.linking.includes import backward, closure, forward, included_file
 from analyzer.linking.repository import File, Repository
+from analyzer.linking.twins import written_for
 from analyzer.port import header, layout
 from analyzer.port.draft import Draft
 from analyzer.report import FileReport
@@ -124,6 +125,7 @@ class Reach:
             file.language in NATIVE_LANGUAGES
             and file.path not in self._generated
             and not self._engine.excuse(file)
+            and file.path not in self._repository.derive(written_for, "intel")
         )
 
     def _twins_in_use(self, files: list[File]) -> list[File]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from analyzer.estimate.prose import listed
 from analyzer.linking.ported import is_from_patch
-from analyzer.linking.repository import File
+from analyzer.linking.repository import File, Repository
 from analyzer.port import layout
 from analyzer.port.builds import cmake, flags, make, pytorch, wrapper
 from analyzer.port.builds.needs import Needs
@@ -71,6 +71,15 @@ def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, 
     if any(made.values()) or (has_cmake and any(cmake.runs_nvcc(_text(file)) for file in lists)):
         generated[script] = wrapper.script(draft.target, needs)
     return generated
+
+
+def builds_for_hip(repository: Repository) -> bool:
+    """Whether the project's CMake or Make files had a switch before any patch."""
+    builds = (f for f in repository.files.values() if f.language in ("cmake", "make"))
+    texts = [_text(file) for file in builds if file.scope == "own" and not is_from_patch(file)]
+    if any(f"/{cmake.MODULE})" in text for text in texts):
+        return False
+    return any(_HAS_A_SWITCH.search(text) and not make.is_patched(text) for text in texts)
 
 
 def _text(file: File) -> str:

@@ -131,6 +131,23 @@ __device__ int next(int x) {
     assert ported({"a.cu": source})["a.cu"].startswith('#include "offramp/compat.h"')
 
 
+@pytest.mark.parametrize("build", ["", "if(USE_HIP)\n  enable_language(HIP)\nendif()\n"])
+def test_guards_stay_in_code_that_the_project_builds_for_hip(ported, build):
+    newer = "#if CUDART_VERSION >= 11020\nvoid drop(void *p) { cudaFreeAsync(p, 0); }\n#endif\n"
+    files = {
+        "gpu.h": f"#ifdef USE_HIP\n#include <hip/hip_runtime.h>\n#else\n{RUNTIME}#endif\n{newer}",
+        "a.cu": f'#include "gpu.h"\n{KERNEL}',
+        "CMakeLists.txt": f"project(app CXX)\n{build}",
+    }
+    done = ported(files)
+    assert all(done[path] == text for path, text in files.items()) == bool(build)
+
+
+def test_another_vendors_back_end_gets_no_header(ported):
+    sycl = "#include <sycl/sycl.hpp>\nint dot(sycl::queue q, int a) { return __dp4a(a, a, 0); }\n"
+    assert ported({"a.cu": KERNEL, "intel/dot.cpp": sycl})["intel/dot.cpp"] == sycl
+
+
 def test_the_projects_own_switch_follows_the_compiler_in_each_file_that_tests_it(ported):
     files = {
         "gpu.h": f"#ifdef USE_HIP\n#include <hip/hip_runtime.h>\n#else\n{RUNTIME}#endif\n",
