@@ -41,7 +41,7 @@ class _Planner:
         self.coverage, self.kernels = Coverage(draft, self.reach), KernelEdits(draft)
         self._with_hip = list(filter(self._includes_hip, self.reach.files))
         # The project builds these for HIP already, so each guard takes the branch that it chose.
-        has_build = self._with_hip and draft.repository.derive(builds_for_hip)
+        has_build = bool(self._with_hip) and draft.repository.derive(builds_for_hip)
         self._built = set(self.reach.compiled_with(self._with_hip) if has_build else ())
         guarded = [file for file in self.reach.files if file not in self._built]
         self.guards = Guards(draft, guarded, self._cannot_compile)
