@@ -3,8 +3,10 @@
 import re
 
 from analyzer.port.header.instructions.opcodes import (
+    C_TYPES,
     COMPARISONS,
     FLOATS,
+    HALVES,
     Helper,
     Opcode,
     declared,
@@ -39,29 +41,29 @@ def helper(opcode: Opcode) -> Helper | None:
         return None
     if opcode.operation == "selp" and suffix in FLOATS:
         return Helper(FLOATS[suffix], declared("a b c", FLOATS[suffix], c="bool"), "c ? a : b")
-    is_test = opcode.operation == "setp"
-    value = _test(opcode) if is_test else _arithmetic(opcode, single)
-    if (
-        not value
-        or (is_test and suffix != single)
-        or (single == "f16" and "ftz" in opcode.modifiers)
-    ):
+    if not (one := _for_one(opcode, single)) or suffix == single:
+        return one
+    return None if one.result == "bool" else _for_pairs(one)
+
+
+def _for_one(opcode: Opcode, suffix: str) -> Helper | None:
+    """Halves are computed as floats, which have digits enough for both roundings."""
+    is_test, flushes = opcode.operation == "setp", "ftz" in opcode.modifiers
+    value = _test(opcode) if is_test else _arithmetic(opcode, suffix)
+    if not value or (flushes and suffix == "f16"):
         return None
-    before = "OFFRAMP_UNFUSED " * ("rn" in opcode.modifiers and " " in value and "(" not in value)
-    if "ftz" in opcode.modifiers:
+    if flushes:
         value = _given(value, "offramp_flush")
-        value = value if is_test else f"offramp_flush({value})"
-    value = limited(opcode, value)
-    if suffix in FLOATS:
-        type = FLOATS[suffix]
-        return Helper("bool" if is_test else type, declared(value, type), value, before)
-    value = _given(value, f"offramp_from_{single}")
+    if suffix in HALVES:
+        value = _given(value, f"offramp_from_{suffix}")
+    type = C_TYPES[suffix]
     if is_test:
-        return Helper("bool", declared(value, "unsigned short"), value)
-    one = Helper(
-        "unsigned short", declared(value, "unsigned short"), f"offramp_to_{single}({value})", before
-    )
-    return one if suffix == single else _for_pairs(one)
+        return Helper("bool", declared(value, type), value)
+    value = limited(opcode, f"offramp_flush({value})" if flushes else value)
+    if suffix in HALVES:
+        value = f"offramp_to_{suffix}({value})"
+    is_unfused = "rn" in opcode.modifiers and opcode.operation in ("add", "sub", "mul")
+    return Helper(type, declared(value, type), value, "OFFRAMP_UNFUSED " * is_unfused)
 
 
 def limited(opcode: Opcode, value: str) -> str:
