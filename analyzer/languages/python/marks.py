@@ -13,10 +13,10 @@ _WORDS = b"""
     cuda cudnn cufft nccl nvidia nvcc nvprof nsys ncu trtexec tensorrt libcu libnv gpu xpu rocm
     .hip _hip 'hip "hip float8 448 tf32 _precision gradscaler .major device_name import_module
     __global__ __device__ __shfl asm triton numba cupy .jit .kernel a100 h100 h200 b200 v100 rtx
-    "sm_ 'sm_ num_warps num_stages num_ctas
+    "sm_ 'sm_ num_warps num_stages num_ctas cpp_extension
 """.split()
 _BUILD_MODULES = ("setuptools", "distutils", "skbuild", "torch.utils.cpp_extension")
-_COMPILES = re.compile(r"RawKernel|RawModule|SourceModule|nvrtc|nvcc|hipcc|options ?=")
+_COMPILES = re.compile(r"RawKernel|RawModule|SourceModule|nvrtc|nvcc|hipcc|cuda_cflags|options ?=")
 _MOST_WATCHED = 200
 
 _ALIAS = re.compile(r"\n(\w++) = torch\.(?:cuda|backends|version)[\w.]*+ *+(?=\n)")

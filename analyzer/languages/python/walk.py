@@ -91,10 +91,14 @@ class Walk:
 
     def _finish(self) -> list[Fact]:
         facts = [self.bindings.refine(fact) for fact in self.facts]
+        # `load` builds for the CPU too. Sources that the file does not name may be CUDA.
+        sources = [fact.symbol for fact in facts if isinstance(fact, kinds.ExtensionSource)]
+        loads_cuda = not sources or any(name.endswith(".cu") for name in sources)
+        builders = (".CUDAExtension", ".load") if loads_cuda else (".CUDAExtension",)
         extensions = [
             fact
             for fact in facts
-            if isinstance(fact, kinds.TorchExtension) and not fact.symbol.endswith("load_inline")
+            if isinstance(fact, kinds.TorchExtension) and fact.symbol.endswith(builders)
         ]
         facts += (kinds.Hipified(*fact.site) for fact in extensions[:1])
         if not extensions:

@@ -34,6 +34,7 @@ _BEYOND_THE_MODULE = re.compile(
     re.IGNORECASE,
 )
 _OPTIONS = ("build-architecture", "build-nvcc-flag", "build-fast-math")
+_EXTENSION = "torch-extension"
 _SWITCHED = (*_OPTIONS, "build-compiler", "build-toolkit")
 _LIBRARY = re.compile(r"(?:-l|CUDA::|CUDA_)?([A-Za-z]+)(?:_static|_driver|_LIBRAR\w+)?")
 
@@ -55,12 +56,16 @@ def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, 
     own = [file for file in editable if file.scope == "own"]
     made = _edit_make(draft, [file for file in own if file.language == "make"], script, needs)
     extensions = [file for file in own if file.language == "python"]
-    for file in extensions:
-        _edit_extension(draft, file)
+    unreached = [file.path for file in extensions if not _edit_extension(draft, file)]
     ways = {cmake.HOW: has_cmake, make.HOW: bool(made), pytorch.HOW: bool(extensions)}
     draft.notes += [
         f"To build for {draft.target.label}: {how}." for how, has in ways.items() if has
     ]
+    if unreached:
+        draft.notes.append(
+            f"Add by hand to {listed(unreached)}: with PyTorch for ROCm, give the GPU's compiler "
+            f"`{' '.join(flags.LIKE_NVCC)}`, and none of nvcc's own options."
+        )
     if needs.as_hip and not has_cmake:
         draft.notes.append(
             f"{listed(needs.as_hip)}: g++ cannot build ROCm's Thrust, which C++ sources include. "
@@ -144,13 +149,18 @@ def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -
     return made
 
 
-def _edit_extension(draft: Draft, file: File) -> None:
+def _edit_extension(draft: Draft, file: File) -> bool:
+    """Tells whether its options are provided for."""
     found = draft.findings_at(file, range(file.lines + 1), (*_OPTIONS, "option-macro"))
     options = [each for each in found if "PER_THREAD" not in each.symbol]
+    builds = {each.line for each in draft.reports[file.path].findings if each.rule == _EXTENSION}
     if "Written by `offramp port`" in _text(file):
         draft.settle(file, options)
-    elif "version.hip" not in _text(file) and (edits := pytorch.edits(_text(file))):
+    elif "version.hip" not in _text(file) and (edits := pytorch.edits(_text(file), builds)):
         draft.add(file, edits, options)
+    else:
+        return False
+    return True
 
 
 def _attach(draft: Draft, file: File, edits: Sequence[Edit]) -> None:

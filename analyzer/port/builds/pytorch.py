@@ -1,9 +1,10 @@
 """Fixes the options of a PyTorch extension. ROCm's PyTorch renames its sources, but not these."""
 
 import ast
+import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from analyzer.port.builds import flags
 from analyzer.report import Edit
@@ -12,38 +13,50 @@ from analyzer.spans import Lines, Span
 HOW = "install PyTorch for ROCm, and build the extension as before"
 
 _FUNCTION = '''\
-def gpu_options(options):
-    """Written by `offramp port`. With PyTorch for ROCm, it translates nvcc's options."""
-    import re
+def gpu_options(options, gpu_only=False):
+    """Written by `offramp port`. With PyTorch for ROCm, Clang gets these in place of nvcc's."""
+{imports}    import torch
 
-    import torch
-
-    if not torch.version.hip or not options:
+    if not torch.version.hip:
         return options
-    if isinstance(options, dict):
-        return {{**options, "nvcc": gpu_options(options.get("nvcc", []))}}
-    text = "\\0" + "\\0".join(options) + "\\0"
-    for old, new in (
-{rules}
-    ):
-        text = re.sub(old, new, text)
-    return [option for option in text.split("\\0") if option]
+    if not gpu_only:
+        if not isinstance(options, dict):
+            options = {{"cxx": options or [], "nvcc": options}}
+        return {{**options, "nvcc": gpu_options(options.get("nvcc"), gpu_only=True)}}
+    options = list(options or [])
+{translation}    # Without these, Clang miscompiles code that nvcc forgives.
+    more = "{like_nvcc}"
+    return options + more.split()
 
 
 '''
-_KEYWORDS = ("extra_compile_args", "extra_cuda_cflags")
+_TRANSLATION = """\
+    text = "\\0" + "\\0".join(options) + "\\0"
+    for old, new in (
+{}
+    ):
+        text = re.sub(old, new, text)
+    options = [option for option in text.split("\\0") if option]
+"""
+# Each keyword that takes options, with the end of the call that goes around its value
+_ENDS = {"extra_compile_args": ")", "extra_cuda_cflags": ", gpu_only=True)"}
+_WITHOUT_OPTIONS = {
+    "CUDAExtension": "extra_compile_args=gpu_options({})",
+    "load": "extra_cuda_cflags=gpu_options([], gpu_only=True)",
+}
+_FOR_THE_CPU = ("CppExtension", "Extension", "Pybind11Extension")
 
 
-def edits(text: str) -> list[Edit]:
-    """Wraps the options of each extension, wherever in the file they are put together."""
+def edits(text: str, builds: Collection[int]) -> list[Edit]:
+    """Wraps the options of each extension. `builds` are the lines that name one of PyTorch's."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
-    lines, rules = Lines(text), list(_rules(text))
-    found = [(top, value) for top in tree.body for value in _options(top)]
-    if not (found and rules):
+    lines, takers = Lines(text), set(_takers(tree))
+    found = [(top, edit) for top in tree.body for edit in _edits(top, lines, builds, takers)]
+    if not found:
         return []
     first = found[0][0]
     line = min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))
@@ -51,28 +64,64 @@ def edits(text: str) -> list[Edit]:
         line -= 1
     if text[lines.starts[first.lineno - 1] :][: first.col_offset].strip():
         return []
-    function = _FUNCTION.format(rules=textwrap.indent("\n".join(rules), " " * 8))
-    return [
-        Edit(Span(line, 1, line, 1), function),
-        *(edit for _, value in found for edit in _wrap(value, lines)),
-    ]
+    return [Edit(Span(line, 1, line, 1), _function(text)), *(edit for _, edit in found)]
 
 
-def _options(statement: ast.stmt) -> Iterator[ast.expr]:
-    for call in ast.walk(statement):
-        if isinstance(call, ast.Call):
-            name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
-            if name not in ("CppExtension", "Extension", "Pybind11Extension"):
-                yield from (word.value for word in call.keywords if word.arg in _KEYWORDS)
+def _function(text: str) -> str:
+    rules = textwrap.indent("\n".join(_rules(text)), " " * 8)
+    return _FUNCTION.format(
+        imports=rules and "    import re\n\n",
+        translation=rules and _TRANSLATION.format(rules),
+        like_nvcc=" ".join(flags.LIKE_NVCC),
+    )
 
 
-def _wrap(value: ast.expr, lines: Lines) -> Iterator[Edit]:
-    ends = (value.end_lineno or value.lineno, value.end_col_offset or 0)
-    for (line, offset), new in (((value.lineno, value.col_offset), "gpu_options("), (ends, ")")):
-        # Python counts columns in bytes.
-        text = lines.text[lines.starts[line - 1] : lines.starts[line]]
-        column = len(text.encode()[:offset].decode()) + 1
-        yield Edit(Span(line, column, line, column), new)
+def _edits(
+    statement: ast.stmt, lines: Lines, builds: Collection[int], takers: Collection[str]
+) -> Iterator[Edit]:
+    for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
+        name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+        given = [word for word in call.keywords if word.arg in _ENDS]
+        for word in given if name not in (*_FOR_THE_CPU, *takers) else ():
+            start, end = _offsets(word.value, lines)
+            yield Edit(lines.span(start, start), "gpu_options(")
+            yield Edit(lines.span(end, end), _ENDS[word.arg or ""])
+        is_build = name in _WITHOUT_OPTIONS and call.func.end_lineno in builds
+        if is_build and not given and _takes_more(call):
+            yield _one_more(call, _WITHOUT_OPTIONS[name], lines)
+
+
+def _takers(tree: ast.Module) -> Iterator[str]:
+    """The file's own functions that take options. They count on the shape that those have now."""
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        if any(each.arg in _ENDS for each in (*function.args.args, *function.args.kwonlyargs)):
+            yield function.name
+
+
+def _takes_more(call: ast.Call) -> bool:
+    """Not where the options may be among what is unpacked, or given by position."""
+    is_starred = any(isinstance(value, ast.Starred) for value in call.args)
+    names = [word.arg for word in call.keywords]
+    return bool(call.args or names) and len(call.args) < 4 and not is_starred and all(names)
+
+
+def _one_more(call: ast.Call, argument: str, lines: Lines) -> Edit:
+    if call.keywords:
+        _, end = _offsets(call.keywords[-1], lines)
+        return Edit(lines.span(end, end), f", {argument}")
+    # The last argument may stand in brackets, which are not part of its node.
+    start, end = _offsets(call.args[-1], lines)[1], _offsets(call, lines)[1] - 1
+    has_comma = "," in re.sub("#.*", "", lines.text[start:end])
+    return Edit(lines.span(end, end), argument if has_comma else f", {argument}")
+
+
+def _offsets(node: ast.expr | ast.keyword, lines: Lines) -> tuple[int, int]:
+    def offset(line: int, column: int) -> int:  # Python counts columns in bytes.
+        start = lines.starts[line - 1]
+        return start + len(lines.text[start : start + column].encode()[:column].decode())
+
+    last = offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+    return offset(node.lineno, node.col_offset), last
 
 
 def _rules(text: str) -> Iterator[str]:

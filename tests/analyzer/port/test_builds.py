@@ -136,19 +136,85 @@ options = CUDAExtension("größe", ["a.cu"], extra_compile_args={"cxx": ["-g"], 
 """
 
 
-@pytest.mark.parametrize("hip", [None, "6.4"])
-def test_an_extensions_options_are_translated_only_on_rocm(ported, tmp_path, monkeypatch, hip):
+FORGIVING = [
+    "-fno-strict-aliasing",
+    "-fno-strict-return",
+    "-Xclang",
+    "-no-enable-noundef-analysis",
+]
+
+
+@pytest.fixture
+def run_setup(tmp_path, monkeypatch):
+    """Runs setup.py, where each of PyTorch's builders returns the options that it was given."""
+
+    def run(hip):
+        def build(*_, extra_compile_args=None, extra_cuda_cflags=None, **__):
+            return extra_compile_args or extra_cuda_cflags
+
+        torch = SimpleNamespace(version=SimpleNamespace(hip=hip))
+        monkeypatch.setitem(sys.modules, "torch", torch)
+        tools = SimpleNamespace(CUDAExtension=build, load=build)
+        monkeypatch.setitem(sys.modules, "torch.utils.cpp_extension", tools)
+        return runpy.run_path(tmp_path / "setup.py")
+
+    return run
+
+
+def test_an_extensions_options_are_translated_only_on_rocm(ported, run_setup):
     code = KERNEL + "void drop(void *p) { cudaFree(p); }\n"
     result = ported({"setup.py": SETUP, "a.cu": code})
     assert result.files.keys() == {"setup.py", "a.cu"}
     assert result["a.cu"] == code
-    tools = SimpleNamespace(CUDAExtension=lambda *_, extra_compile_args: extra_compile_args)
-    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(version=SimpleNamespace(hip=hip)))
-    monkeypatch.setitem(sys.modules, "torch.utils.cpp_extension", tools)
-    names = runpy.run_path(tmp_path / "setup.py")
     on_rocm = ["-O3", "-U__HIP_NO_HALF_OPERATORS__", "-fPIC", "-Wall", "-ffp-contract=off"]
-    on_rocm += ["-std=c++17"]
-    assert names["options"] == {"cxx": ["-g"], "nvcc": on_rocm if hip else names["flags"]}
+    on_rocm += ["-std=c++17", *FORGIVING]
+    assert run_setup("6.4")["options"] == {"cxx": ["-g"], "nvcc": on_rocm}
+    names = run_setup(None)
+    assert names["options"] == {"cxx": ["-g"], "nvcc": names["flags"]}
+
+
+@pytest.mark.parametrize(
+    ("call", "on_rocm"),
+    [
+        ('CUDAExtension("ä", ["a.cu"])', {"nvcc": FORGIVING}),
+        ('CUDAExtension("a", (["a.cu"])  # a, b\n)', {"nvcc": FORGIVING}),
+        ('CUDAExtension(\n    "a",\n    ["a.cu"],\n)', {"nvcc": FORGIVING}),
+        ('CUDAExtension(name="a", sources=(["a.cu"]),)', {"nvcc": FORGIVING}),
+        (
+            'CUDAExtension("a", ["a.cu"], extra_compile_args=["-g"])',
+            {"cxx": ["-g"], "nvcc": ["-g", *FORGIVING]},
+        ),
+        ('own(extra_compile_args=["-g"])', {"nvcc": ["-g", "-O3", *FORGIVING]}),
+        ('load("a", ["a.cu"])', FORGIVING),
+        ('load("a", ["a.cu"], extra_cuda_cflags=("-g",))', ["-g", *FORGIVING]),
+    ],
+)
+def test_only_the_gpus_compiler_is_told_to_forgive(ported, run_setup, tmp_path, call, on_rocm):
+    setup = "import json, io\nfrom torch.utils.cpp_extension import CUDAExtension, load\n"
+    setup += "def own(extra_compile_args):\n    more = {'nvcc': extra_compile_args + ['-O3']}\n"
+    setup += "    return CUDAExtension('a', ['a.cu'], extra_compile_args=more)\n"
+    setup += f"json.load(io.StringIO('1'))\noptions = {call}\n"
+    (tmp_path / "setup.py").write_text(setup)
+    before = run_setup(None)["options"]
+    ported({"a.cu": KERNEL})
+    assert run_setup("6.4")["options"] == on_rocm
+    assert run_setup(None)["options"] in (before, before or [])
+
+
+def test_an_extension_whose_options_come_from_elsewhere_is_told_what_to_add(ported):
+    loader = "import torch.utils.cpp_extension as tools\n"
+    loader += "def plugin(name, **more):\n    return tools.load(name, **more)\n"
+    result = ported({"loader.py": loader, "ops/a.cu": KERNEL})
+    assert (result["loader.py"], result["ops/a.cu"]) == (loader, KERNEL)
+    [note] = [note for note in result.report.patch_notes if "Add by hand to loader.py" in note]
+    assert " ".join(FORGIVING) in note
+
+
+def test_an_extension_for_the_cpu_is_left_alone(ported):
+    loader = "from torch.utils.cpp_extension import load\nload('a', ['a.cpp'])\n"
+    result = ported({"loader.py": loader, "a.cpp": "int one() { return 1; }\n"})
+    assert result["loader.py"] == loader
+    assert not result.report.patch_notes
 
 
 def test_an_extension_that_needs_only_a_mark_gets_no_header(ported):
