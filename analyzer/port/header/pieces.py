@@ -19,14 +19,14 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from analyzer.port.header import conversions, instructions, legacy_blas
+from analyzer.port.header import conversions, halves, instructions, legacy_blas
 
 _FOLDER = Path(__file__).with_name("pieces")
 _WRITTEN = {
-    "bfloat16": conversions.bfloat16,
+    "bfloat16": halves.bfloat16,
     "blas_legacy": legacy_blas.pieces,
     "corrections": conversions.to_integers,
-    "half": conversions.half,
+    "half": halves.half,
 }
 """More pieces for these topics, which differ only in their types."""
 _MARKER = re.compile(r"^//: (.*)\n", re.MULTILINE)

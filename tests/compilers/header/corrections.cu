@@ -34,22 +34,50 @@ __global__ void half_conversions() {
     CHECK((float)__ll2half_ru(-70000) == -65504) CHECK((float)__float2half_ru(1e-30f) == 0x1p-24f)
 }
 
-template <class H, class Pair> __global__ void comparisons() {
-    H one(1.f), two(2.f), nan(NAN);
-    CHECK(!__hne(nan, one) && __hne(one, two)) CHECK(__hisinf(H(-INFINITY)) == -1)
-    CHECK(!__hbne2(Pair(nan, one), Pair(one, two))) CHECK(!__hbneu2(Pair(one, one), Pair(one, two)))
-    CHECK((float)__hne2(Pair(nan, one), Pair(one, two)).x == 0)
-    CHECK((float)__hgt2(Pair(two, one), Pair(one, two)).y == 0)
-}
-template __global__ void comparisons<__half, __half2>();
-template __global__ void comparisons<__nv_bfloat16, __nv_bfloat162>();
+// Each comparison's result where the first value is less, equal, greater and NaN
+#define COMPARISON(one, each, both, mask, ...) { \
+    constexpr bool holds[] = {__VA_ARGS__}; \
+    CHECK(one(a.x, b.x) == holds[low]) CHECK(both(a, b) == (holds[low] && holds[high])) \
+    CHECK((float)each(a, b).x == holds[low] && (float)each(a, b).y == holds[high]) \
+    CHECK(mask(a, b) == (0xffffu * holds[low] | 0xffff0000u * holds[high])) }
+#define OPERATOR(sign, one, both) CHECK((a.x sign b.x) == one(a.x, b.x)) CHECK((a sign b) == both(a, b))
 
-__global__ void nans() {
-    __half one(1.f), nan(NAN);
-    CHECK(__hbequ2(__half2(nan, one), __half2(one, one))) CHECK(__hbltu2(__half2(nan, nan), __half2(one, one)))
-    CHECK((float)__hadd_sat(nan, one) == 0) CHECK((float)__hadd2_sat(__half2(nan, one), __half2(one, one)).y == 1)
-    CHECK((float)__hisnan2(__nv_bfloat162(__nv_bfloat16(NAN), __nv_bfloat16(1.f))).y == 0)
+// Inlined, these grow so large that the optimiser stops inlining what they call.
+template <class H, class Pair, int which = 0> __device__ __noinline__ void compare() {
+    constexpr int low = which / 4, high = which % 4;
+    constexpr float x[] = {1, 2, 3, NAN}, y[] = {5, 6, 7, NAN};
+    Pair a{H(x[low]), H(y[high])}, b{H(2.f), H(6.f)};
+    COMPARISON(__heq, __heq2, __hbeq2, __heq2_mask, 0, 1, 0, 0)
+    COMPARISON(__hne, __hne2, __hbne2, __hne2_mask, 1, 0, 1, 0)
+    COMPARISON(__hlt, __hlt2, __hblt2, __hlt2_mask, 1, 0, 0, 0)
+    COMPARISON(__hle, __hle2, __hble2, __hle2_mask, 1, 1, 0, 0)
+    COMPARISON(__hgt, __hgt2, __hbgt2, __hgt2_mask, 0, 0, 1, 0)
+    COMPARISON(__hge, __hge2, __hbge2, __hge2_mask, 0, 1, 1, 0)
+    COMPARISON(__hequ, __hequ2, __hbequ2, __hequ2_mask, 0, 1, 0, 1)
+    COMPARISON(__hneu, __hneu2, __hbneu2, __hneu2_mask, 1, 0, 1, 1)
+    COMPARISON(__hltu, __hltu2, __hbltu2, __hltu2_mask, 1, 0, 0, 1)
+    COMPARISON(__hleu, __hleu2, __hbleu2, __hleu2_mask, 1, 1, 0, 1)
+    COMPARISON(__hgtu, __hgtu2, __hbgtu2, __hgtu2_mask, 0, 0, 1, 1)
+    COMPARISON(__hgeu, __hgeu2, __hbgeu2, __hgeu2_mask, 0, 1, 1, 1)
+    OPERATOR(==, __heq, __hbeq2)
+    OPERATOR(!=, __hneu, __hbneu2)
+    OPERATOR(<, __hlt, __hblt2)
+    OPERATOR(<=, __hle, __hble2)
+    OPERATOR(>, __hgt, __hbgt2)
+    OPERATOR(>=, __hge, __hbge2)
+    if constexpr (which < 15) compare<H, Pair, which + 1>();
 }
+
+template <class H, class Pair> __global__ void halves() {
+    compare<H, Pair>();
+    H one(1.f), quarter(0.25f), nan(NAN);
+    CHECK(__hisinf(H(-INFINITY)) == -1) CHECK((float)__hisnan2(Pair(nan, one)).y == 0)
+    CHECK((float)__hadd_sat(nan, one) == 0) CHECK((float)__hadd2_sat(Pair(nan, one), Pair(one, one)).y == 1)
+    CHECK((float)__hsub_sat(quarter, one) == 0) CHECK((float)__hsub2_sat(Pair(one, one), Pair(quarter, one)).x == 0.75f)
+    CHECK((float)__hmul_sat(quarter, one) == 0.25f) CHECK((float)__hmul2_sat(Pair(one, nan), Pair(one, one)).y == 0)
+}
+template __global__ void halves<__half, __half2>();
+template __global__ void halves<__nv_bfloat16, __nv_bfloat162>();
 
 // These must not become FMAs.
 __global__ void unfused(float* a, double* b) {

@@ -26,11 +26,6 @@ OFFRAMP_BOTH __hip_bfloat162 __float2bfloat162_rn(float x) { return __floats2bfl
 
 //: +*
 OFFRAMP_OVER_HIP OFFRAMP_BOTH int __hisinf(__hip_bfloat16 x) { return offramp_sign_if_infinite(x); }
-OFFRAMP_OVER_HIP OFFRAMP_BOTH bool __hne(__hip_bfloat16 a, __hip_bfloat16 b) { return offramp_differ(a, b); }
-OFFRAMP_OVER_HIP OFFRAMP_BOTH bool __hbne2(__hip_bfloat162 a, __hip_bfloat162 b) { return offramp_differ(a.x, b.x) && offramp_differ(a.y, b.y); }
-OFFRAMP_OVER_HIP OFFRAMP_BOTH bool __hbneu2(__hip_bfloat162 a, __hip_bfloat162 b) { return (float)a.x != (float)b.x && (float)a.y != (float)b.y; }
-OFFRAMP_OVER_HIP OFFRAMP_BOTH __hip_bfloat162 __hne2(__hip_bfloat162 a, __hip_bfloat162 b) { return offramp_ones(a, offramp_differ(a.x, b.x), offramp_differ(a.y, b.y)); }
-OFFRAMP_OVER_HIP OFFRAMP_BOTH __hip_bfloat162 __hgt2(__hip_bfloat162 a, __hip_bfloat162 b) { return offramp_ones(a, (float)a.x > (float)b.x, (float)a.y > (float)b.y); }
 OFFRAMP_OVER_HIP OFFRAMP_BOTH __hip_bfloat162 __hisnan2(__hip_bfloat162 a) { return offramp_ones(a, (float)a.x != (float)a.x, (float)a.y != (float)a.y); }
 
 //: +atomicAdd
