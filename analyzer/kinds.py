@@ -184,6 +184,8 @@ class Respelling(Fact):
     changes: tuple[Change, ...]  # To a spelling that both take, if one is known
 
 class ShortVectorList(Respelling): ...  # The vector's type
+class LoneVectorValue(Respelling): ...  # As in `float4 v{1}`
+class ZeroedObject(Respelling): ...  # `= {0}` for a type that may be another name of a vector
 class IndexCopy(Fact): ...  # `threadIdx` or its like, given whole to a `uint3`
 class BracedLaunch(Respelling): ...  # A grid or a block in bare braces
 class MisplacedQualifier(Respelling): ...

@@ -1,13 +1,13 @@
 """Edits inside code: inline PTX, clashes with HIP, `__CUDA_ARCH__`, status codes and launches."""
 
 from analyzer import kinds
-from analyzer.languages.native.clashes import is_vector
 from analyzer.linking.includes import includers
 from analyzer.linking.repository import File, Repository
 from analyzer.port import dialect, header, ptx
 from analyzer.port.draft import Draft, end_of, start_of
 from analyzer.port.guards import Guards
 from analyzer.report import Edit, Finding
+from analyzer.rules.native.dialect import vector_names
 from analyzer.sites import Assembly, Overload, Sites
 from analyzer.spans import Span
 
@@ -85,7 +85,7 @@ class KernelEdits:
             self._draft.add(file, [Edit(place, "OFFRAMP_HOST ")])
 
     def _clashes(self, overload: Overload) -> bool:
-        return not overload.alias or overload.alias in self._draft.repository.derive(_vectors)
+        return not overload.alias or overload.alias in self._draft.repository.derive(vector_names)
 
     def _replace(self, file: File, statement: Assembly) -> None:
         if not (new := ptx.translate(statement)):
@@ -114,10 +114,3 @@ def _is_shared(repository: Repository, file: File) -> bool:
 
 def _declared(repository: Repository) -> set[str]:
     return {fact.symbol for _, fact in repository.facts(kinds.Prototype)}
-
-
-def _vectors(repository: Repository) -> set[str]:
-    """The project's own names for CUDA's vector types."""
-    sites = (file.sites for file in repository.files.values() if file.sites)
-    macros = (fact for _, fact in repository.facts(kinds.Macro) if is_vector(fact.body))
-    return {name for each in sites for name in each.vector_aliases} | {m.symbol for m in macros}

@@ -9,10 +9,9 @@ from analyzer.languages.native.preprocessor import macro_parts
 from analyzer.languages.native.vectors import VECTOR
 from analyzer.sites import Overload
 
-_VECTOR = rf"(?:{VECTOR}|cu(?:fft)?(?:Float|Double)?Complex)"
-is_vector = re.compile(rf"{_VECTOR}|\w+##\w+").fullmatch
+is_vector = re.compile(rf"{VECTOR}|\w+##\w+").fullmatch
 _vectors_among = WordFilter(is_vector)
-_ALIAS = re.compile(rf"typedef\s+{_VECTOR}\s+(\w+)\s*;|using\s+(\w+)\s*=\s*{_VECTOR}\s*;")
+_ALIAS = re.compile(rf"typedef\s+{VECTOR}\s+(\w+)\s*;|using\s+(\w+)\s*=\s*{VECTOR}\s*;")
 _PARAMETER = r"[\s\\]*+(?:const\s+)?(\w++(?:\s*##\s*\w+)?)[\w\s&]*+"
 _OPERATOR = re.compile(
     rf"operator\s*+([-+*/%^|&<>]{{1,2}}=?|\w+(?:\s*##\s*=)?)\s*\({_PARAMETER}(?:,{_PARAMETER})?\)"

@@ -1,21 +1,30 @@
 """Lists in braces that only CUDA's vectors take.
 
 Those are plain structs: members that a list leaves out are zero, members can be named, and an array
-of them needs no inner braces. HIP's are classes, with constructors for all members or none.
+of them needs no inner braces. HIP's are classes, with constructors for all members or none,
+and before ROCm 7 one that gives a single value to them all.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.languages.native.code import Code, WordFilter
 
-VECTOR = r"(?:u?(?:char|short|int|long|longlong)|float|double)[1-4]"
+VECTOR = (
+    r"(?:(?:u?(?:char|short|int|long|longlong)|float|double)[1-4]"
+    r"|cu(?:fft)?(?:Float|Double)?Complex)"
+)
 _vectors_among = WordFilter(re.compile(VECTOR).fullmatch)
 _DECLARATOR = re.compile(r"[\s,]+\w+\s*(?P<bounds>(?:\[[^][;]*\]\s*){0,8})(?P<equals>=\s*)?\{")
+_TEMPORARY = re.compile(r"\s*\)?\s*(?P<bounds>)(?P<equals>)\{")
+_TYPE_AND_NAME = re.compile(r"\b(\w+)\s+\w+\s*(?:\[[^][]+\]\s*)*\Z")
+_BUILT_IN = re.compile(r"u?int\d+_t|size_t|char|short|int|long|unsigned|float|double|bool")
 _NUMBER = re.compile(r"-?\.?\d(?:[\w.]|(?<=[eE])[-+])*")
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[fFuUlL]*")
+_ZEROED = re.compile(rf"=\s*\{{\s*({_ZERO.pattern})\s*\}}")
 _MEMBER = re.compile(r"\.([xyzw])\s*=\s*")
 _LONGEST_LIST = 4000
 
@@ -24,18 +33,40 @@ _Range = tuple[int, int]
 
 def find(code: Code) -> Iterator[Fact]:
     for offset, word in code.find(_vectors_among(code.words)):
-        changes: list[kinds.Change] = []
-        position = offset + len(word)
-        while head := _DECLARATOR.match(code.text, position):
-            end = code.item_ranges(head.end(), head.end() + _LONGEST_LIST)[-1][1]
-            if code.text[end : end + 1] != "}" or code.directive_names(offset, end):
-                break
-            items, position = _items(code, head.end(), end), end + 1
-            if head["equals"] or head["bounds"] or len(items) > 1:
-                bounds = re.findall(r"\[\s*(.)", head["bounds"])
-                changes += _changes(code, items, int(word[-1]), [size != "]" for size in bounds])
-        if changes:
-            yield kinds.ShortVectorList(*code.at(offset, word), tuple(changes))
+        width = int(word[-1]) if word[-1].isdigit() else 2
+        found: dict[type[kinds.Respelling], list[kinds.Change]] = defaultdict(list)
+        for head, items in _lists(code, offset, offset + len(word)):
+            bounds = [size != "]" for size in re.findall(r"\[\s*(.)", head["bounds"])]
+            if head["equals"] or bounds or len(items) != 1:
+                found[kinds.ShortVectorList] += _changes(code, items, width, bounds)
+            elif not _ZERO.fullmatch(code.text, *items[0]):
+                found[kinds.LoneVectorValue] += _one_vector(code, items, width)
+        for kind, changes in found.items():
+            if changes:
+                yield kind(*code.at(offset, word), tuple(changes))
+    yield from _zeroed(code)
+
+
+def _lists(code: Code, start: int, position: int) -> Iterator[tuple[re.Match[str], list[_Range]]]:
+    """The list of each variable that the type at `start` declares, or that of a temporary."""
+    head = _TEMPORARY.match(code.text, position) or _DECLARATOR.match(code.text, position)
+    while head:
+        end = code.item_ranges(head.end(), head.end() + _LONGEST_LIST)[-1][1]
+        is_body = ";" in code.text[head.end() : end]
+        if is_body or code.text[end : end + 1] != "}" or code.directive_names(start, end):
+            return
+        yield head, _items(code, head.end(), end)
+        head = _DECLARATOR.match(code.text, end + 1) if head.re is _DECLARATOR else None
+
+
+def _zeroed(code: Code) -> Iterator[Fact]:
+    """Another file may make the type a name for a vector."""
+    for zero in _ZEROED.finditer(code.text):
+        before = code.before(zero.start())
+        head = _TYPE_AND_NAME.search(before)
+        if head and not _BUILT_IN.fullmatch(head[1]) and not _vectors_among({head[1]}):
+            site = code.at(zero.start() - len(before) + head.start(), head[1])
+            yield kinds.ZeroedObject(*site, ((code.span(*zero.span(1)), ""),))
 
 
 def _items(code: Code, start: int, end: int) -> list[_Range]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.knowledge.catalogue import lookup
+from analyzer.languages.native.clashes import is_vector
 from analyzer.linking import ported
 from analyzer.linking.includes import includers
 from analyzer.linking.macros import definitions
@@ -53,6 +54,31 @@ _REFUSED: dict[type[Fact], tuple[str, str]] = {
 def refused(fact: Fact, case: Case) -> Ruling | None:
     rule, message = _REFUSED[type(fact)]
     return Ruling(rule, "edit", message.format(fact.symbol), breaks_build=True)
+
+
+@judge(kinds.LoneVectorValue, on=AMD)
+def lone_value(fact: Fact, case: Case) -> Ruling:
+    message = f"Before ROCm 7, every member of this {fact.symbol} gets the value. In CUDA, x does."
+    return Ruling("vector-list", "edit", message, hazard="wrong")
+
+
+@judge(kinds.ZeroedObject, on=AMD)
+def zeroed_object(fact: Fact, case: Case) -> Ruling | None:
+    headers = case.repository.derive(vector_names).get(fact.symbol, ())
+    if not any(_sees(case, header) for header in headers):
+        return None
+    message = f"{fact.symbol} is a vector, and HIP's take a value for every member, or none."
+    return Ruling("vector-list", "edit", message, breaks_build=True)
+
+
+def vector_names(repository: Repository) -> dict[str, list[File]]:
+    """The project's own names for CUDA's vector types, with the files that define each."""
+    index = defaultdict(list)
+    for file in repository.files.values():
+        macros = (fact.symbol for fact in file.of(kinds.Macro) if is_vector(fact.body))
+        for name in (*macros, *(file.sites.vector_aliases if file.sites else ())):
+            index[name].append(file)
+    return index
 
 
 @judge(kinds.MacroSpecialisation, on=AMD)

@@ -100,6 +100,12 @@ def test_a_device_constructor_with_a_body_is_left_since_nvcc_skips_that_on_the_h
         ("int2 a[] = {0};", "int2 a[] = {{0, 0}};"),
         ("int2 a[2][2] = {{0}};", "int2 a[2][2] = {{}};"),
         ("int3 a = {.x = 1, .y = b}, c = {0};", "int3 a = {1, b, 0}, c = {};"),
+        ("cuComplex a = {1}, b = {0};", "cuComplex a = {1, 0}, b = {};"),
+        ("int3 a{1}; g(int3{1, b}, c);", "int3 a{1, 0, 0}; g(int3{1, b, 0}, c);"),
+        ("g((int3){1, 2}, int2{1});", "g((int3){1, 2, 0}, int2{1, 0});"),
+        ("int3 a{0}, b{c}; int1 d{1};", None),
+        ("auto g = []() -> int3 { return h(), i(); };", None),
+        ("struct A : int3 { int b, c; };", None),
         ("int2 a[2][2] = {1, 2, 3, 4};", None),
         ("int2 a[2] = {1, 2, {3}};", None),
         ("int3 a = {.y = 1};", None),
@@ -108,6 +114,25 @@ def test_a_device_constructor_with_a_body_is_left_since_nvcc_skips_that_on_the_h
 )
 def test_lists_of_vectors_get_braces_only_where_their_meaning_is_plain(ported, before, after):
     assert (after or before) in ported({"a.cu": f"void f() {{ {before} }}\n"})["a.cu"]
+
+
+def test_one_value_in_a_vectors_braces_compiles_and_may_run_wrong(ported):
+    [file] = ported({"a.cu": "float4 a{1};\n"}).report.files
+    [finding] = [each for each in file.findings if each.rule == "vector-list"]
+    assert (finding.hazard, finding.breaks_build) == ("wrong", False)
+
+
+def test_a_zero_in_braces_is_dropped_only_where_the_type_names_a_vector(ported):
+    source = "Pair a = {0}; Quad b[2] = {0.f}; Own c = {0}; Pair *d = {0};\n"
+    done = ported(
+        {
+            "types.h": "typedef float2 Pair;\n#define Quad float4\nstruct Own { int a; };\n",
+            "a.cu": f'#include "types.h"\n{source}',
+            "b.cu": "struct Pair { int a, b; };\nPair a = {0};\n",
+        }
+    )
+    assert "Pair a = {}; Quad b[2] = {}; Own c = {0}; Pair *d = {0};" in done["a.cu"]
+    assert "Pair a = {0};" in done["b.cu"]
 
 
 @pytest.mark.parametrize(
