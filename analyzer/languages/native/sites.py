@@ -34,7 +34,7 @@ _RESERVED = (
     "__", "offramp_", "cu", "CU", "nv", "NV", "nccl", "warpSize", "thrust", "cooperative_groups",
     "min", "max", "umin", "umax", "llm", "ullm", "atomic", "half", "htanh", "h2tanh", "make_",
     "fdivide", "Cub", "Warp", "Lane", "rsqrt", "rcbrt", "sinpi", "cospi", "sincos", "normcdf",
-    "erfinv", "MASK",
+    "erfinv", "pow", "MASK",
 )  # fmt: skip
 _NEVER_SIMPLE = ("tensor-core", "hopper")
 _WORD = re.compile(r"\w+")

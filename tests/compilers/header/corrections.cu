@@ -10,6 +10,8 @@ __global__ void integers() {
     CHECK(32 - 2 * __popc(~0u) < 0) CHECK(1 - __popcll(3) < 0)
     CHECK(__umul24(0xffffff, 0x1000100) >> 31 == 1)
     CHECK(__hadd(-7, 2) == -3) CHECK(__rhadd(INT_MAX, INT_MAX - 1) == INT_MAX)
+    CHECK(min(255, (unsigned char)7) / 2 * 2 == 6) CHECK(max((short)-1, 1u) == ~0u)
+    CHECK(max((char)3, (unsigned short)5) % 2 == 1)
     CHECK(__uhadd(~0u, 2) == 1u << 31) CHECK(__urhadd(~0u, 0) == 1u << 31)
 }
 
@@ -17,6 +19,7 @@ __global__ void floats() {
     CHECK(__saturatef(NAN) == 0) CHECK(__saturatef(0.5f) == 0.5f) CHECK(__saturatef(3) == 1)
     CHECK(__float2uint_rz(-1.5f) == 0) CHECK(__float2int_rn(3e9f) == INT_MAX) CHECK(__float2int_rd(NAN) == 0)
     CHECK(__double2ll_ru(1e300) == LLONG_MAX) CHECK(__double2int_rn(2.5) == 2) CHECK(__double2int_rz(NAN) == INT_MIN)
+    CHECK(sizeof(pow(10.f, 40)) == 8) CHECK(sizeof(std::pow(10.f, 40)) == 8) CHECK(sizeof(pow(2.f, 2.f)) == 4)
     CHECK(__fsqrt_rn(2) == 0x1.6a09e6p0f) CHECK(__frsqrt_rn(2) == 0x1.6a09e6p-1f)
     CHECK(cuCabsf(make_cuComplex(0x3p70f, -0x4p70f)) == 0x5p70f)
     CHECK(cuCabs(make_cuDoubleComplex(0x3p-600, 0x4p-600)) == 0x5p-600)

@@ -19,6 +19,10 @@ OFFRAMP_OVER_HIP OFFRAMP_DEVICE double __dadd_rn(double a, double b) { OFFRAMP_U
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE double __dsub_rn(double a, double b) { OFFRAMP_UNFUSED return a - b; }
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE double __dmul_rn(double a, double b) { OFFRAMP_UNFUSED return a * b; }
 
+//: +pow
+OFFRAMP_OVER_HIP OFFRAMP_DEVICE double (pow)(float x, int n) { return (pow)((double)x, n); }  // HIP's is a float.
+namespace std { using ::pow; }
+
 //: offramp_magnitude
 // HIP's squares each part first, which overflows or vanishes long before the result would.
 template <class T> OFFRAMP_BOTH T offramp_magnitude(T x, T y) {

@@ -24,6 +24,12 @@ extern const __device__ __attribute__((weak)) offramp_index<__hip_builtin_gridDi
 //: +__ldg
 template <int = 0> OFFRAMP_DEVICE ushort4 __ldg(const ushort4* at) { return *at; }
 
+//: offramp_promoted
+// The type of `a + b`, for two integer types of which one is narrower than `int`
+template <class A, class B> using offramp_promoted = typename std::enable_if<
+    std::is_integral<A>::value && std::is_integral<B>::value && !std::is_same<A, B>::value &&
+    (sizeof(A) < 4 || sizeof(B) < 4), typename std::common_type<A, B>::type>::type;
+
 //: +min
 // On the host, HIP's `min` takes only `int`, and would silently truncate anything else.
 #define OFFRAMP_MIN(R, A, B) template <int = 0> OFFRAMP_BOTH R (min)(A a, B b) { return (R)a < (R)b || b != b ? (R)a : (R)b; }
@@ -42,6 +48,8 @@ OFFRAMP_MIN(float, float, float)
 OFFRAMP_MIN(double, double, double)
 OFFRAMP_MIN(double, float, double)
 OFFRAMP_MIN(double, double, float)
+// On the device, it would give a double for `min(255, pixel)`.
+template <class A, class B, class R = offramp_promoted<A, B>> OFFRAMP_OVER_HIP OFFRAMP_BOTH R (min)(A a, B b) { return (R)a < (R)b ? a : b; }
 
 //: +max
 // On the host, HIP's `max` takes only `int`, and would silently truncate anything else.
@@ -61,6 +69,8 @@ OFFRAMP_MAX(float, float, float)
 OFFRAMP_MAX(double, double, double)
 OFFRAMP_MAX(double, float, double)
 OFFRAMP_MAX(double, double, float)
+// On the device, it would give a double for `max(255, pixel)`.
+template <class A, class B, class R = offramp_promoted<A, B>> OFFRAMP_OVER_HIP OFFRAMP_BOTH R (max)(A a, B b) { return (R)a > (R)b ? a : b; }
 
 //: *
 OFFRAMP_BOTH unsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }
