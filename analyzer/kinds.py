@@ -186,6 +186,7 @@ class Respelling(Fact):
 class ShortVectorList(Respelling): ...  # The vector's type
 class LoneVectorValue(Respelling): ...  # As in `float4 v{1}`
 class ZeroedObject(Respelling): ...  # `= {0}` for a type that may be another name of a vector
+class HalfBits(Respelling): ...  # As in `__half_raw{0x3c00}`
 class IndexCopy(Fact): ...  # `threadIdx` or its like, given whole to a `uint3`
 class BracedLaunch(Respelling): ...  # A grid or a block in bare braces
 class MisplacedQualifier(Respelling): ...

@@ -8,7 +8,7 @@ from analyzer.report import Edit, Finding
 from analyzer.rules.native.dialect import declarations
 
 _RULES = (
-    "constant-through-object", "execution-space", "launch-braces",
+    "constant-through-object", "execution-space", "half-bits", "launch-braces",
     "literal-suffix", "misplaced-qualifier", "missing-overload", "shared-initialiser",
     "skipped-initialiser", "stray-unroll", "template-keyword", "vector-list", "void-arithmetic",
 )  # fmt: skip

@@ -8,6 +8,7 @@
 // With it, Clang also does as nvcc does, and checks a function's PTX and calls only if a kernel reaches it.
 // OFFRAMP_HIP_OR(hip, ptx) chooses between two statements where an #if cannot stand.
 // OFFRAMP_RAW(name, bounds, type) declares objects in shared memory. Like nvcc, it runs no constructor.
+// OFFRAMP_HALF_BITS(bits) stands in the braces of a __half_raw, where HIP would take the bits for a number.
 // OFFRAMP_CUDA_ARCH(number) is __CUDA_ARCH__. HIP takes the number: that of the GPU whose code it builds.
 #if defined(__HIP_DEVICE_COMPILE__)
 #define OFFRAMP_CUDA_ARCH(number) number
@@ -22,11 +23,13 @@ extern "C++" { template <class T> union offramp_raw { __attribute__((device)) of
 #define OFFRAMP_PREFERRED __attribute__((enable_if(true, ""), enable_if(true, "")))  // Twice, to outrank compat.h's
 #define OFFRAMP_HOST __attribute__((host))
 #define OFFRAMP_HIP_OR(hip, ...) hip
+#define OFFRAMP_HALF_BITS(...) __builtin_bit_cast(_Float16, (unsigned short)(__VA_ARGS__))
 #else
 #define OFFRAMP_RAW(name, bounds, ...) __VA_ARGS__ name bounds
 #define OFFRAMP_PREFERRED
 #define OFFRAMP_HOST
 #define OFFRAMP_HIP_OR(hip, ...) __VA_ARGS__
+#define OFFRAMP_HALF_BITS(...) __VA_ARGS__
 #endif
 
 #endif

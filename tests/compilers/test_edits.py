@@ -73,6 +73,15 @@ __global__ void k(half *h, nv_bfloat16 *b, int *a) {
   *h = max(h[1], h[2]), *b = max(b[1], b[2]), *a = max(*a, 0x1234abcd);
 }
 """,
+    "halves from their bits": """
+#include <cuda_fp16.h>
+constexpr unsigned short ONE = 0x3c00;
+constexpr __half_raw one{ONE};
+__global__ void k(int *a) {
+  __half2_raw pair = {0, 0x4000};
+  if ((float)__half(__half_raw(one)) == 1 && (float)__half2(pair).y == 2) *a = 0x1234abcd;
+}
+""",
     "macros for pragmas and a trap": """
 #define UNROLL #pragma unroll 4  // As far as pays
 #define QUIET \\

@@ -26,6 +26,8 @@ _NUMBER = re.compile(r"-?\.?\d(?:[\w.]|(?<=[eE])[-+])*")
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[fFuUlL]*")
 _ZEROED = re.compile(rf"=\s*\{{\s*({_ZERO.pattern})\s*\}}")
 _MEMBER = re.compile(r"\.([xyzw])\s*=\s*")
+_BITS = "OFFRAMP_HALF_BITS("
+_NO_BITS = re.compile(rf"\{{|\.[xy]|{re.escape(_BITS)}")
 _LONGEST_LIST = 4000
 
 _Range = tuple[int, int]
@@ -45,6 +47,7 @@ def find(code: Code) -> Iterator[Fact]:
             if changes:
                 yield kind(*code.at(offset, word), tuple(changes))
     yield from _zeroed(code)
+    yield from _half_bits(code)
 
 
 def _lists(code: Code, start: int, position: int) -> Iterator[tuple[re.Match[str], list[_Range]]]:
@@ -67,6 +70,24 @@ def _zeroed(code: Code) -> Iterator[Fact]:
         if head and not _BUILT_IN.fullmatch(head[1]) and not _vectors_among({head[1]}):
             site = code.at(zero.start() - len(before) + head.start(), head[1])
             yield kinds.ZeroedObject(*site, ((code.span(*zero.span(1)), ""),))
+
+
+def _half_bits(code: Code) -> Iterator[Fact]:
+    """The first member of CUDA's raw halves is their bits, and that of HIP's is their value."""
+    found = list(code.find(("__half_raw", "__half2_raw")))
+    if any("struct" in code.before(offset).split()[-2:] for offset, _ in found):
+        return  # The file has types of its own by these names.
+    for offset, word in found:
+        changes: list[kinds.Change] = []
+        for head, items in _lists(code, offset, offset + len(word)):
+            is_whole = not head["bounds"] and len(items) == (2 if "2" in word else 1)
+            for start, end in items if is_whole else ():
+                if not _NO_BITS.match(code.text, start) and not _ZERO.fullmatch(
+                    code.text, start, end
+                ):
+                    changes += (code.before_text(start), _BITS), (code.after_text(end), ")")
+        if changes:
+            yield kinds.HalfBits(*code.at(offset, word), tuple(changes))
 
 
 def _items(code: Code, start: int, end: int) -> list[_Range]:

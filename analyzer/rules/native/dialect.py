@@ -7,6 +7,7 @@ from analyzer import kinds
 from analyzer.facts import Fact
 from analyzer.knowledge.catalogue import lookup
 from analyzer.languages.native.clashes import is_vector
+from analyzer.languages.native.preprocessor import OTHER_VENDOR
 from analyzer.linking import ported
 from analyzer.linking.includes import includers
 from analyzer.linking.macros import definitions
@@ -60,6 +61,14 @@ def refused(fact: Fact, case: Case) -> Ruling | None:
 def lone_value(fact: Fact, case: Case) -> Ruling:
     message = f"Before ROCm 7, every member of this {fact.symbol} gets the value. In CUDA, x does."
     return Ruling("vector-list", "edit", message, hazard="wrong")
+
+
+@judge(kinds.HalfBits, on=AMD)
+def half_bits(fact: Fact, case: Case) -> Ruling | None:
+    if case.file.language == "hip" or OTHER_VENDOR.search(fact.guard):
+        return None
+    message = f"HIP's {fact.symbol} takes these bits for a number: 0x3c00 becomes 15360, not 1."
+    return Ruling("half-bits", "edit", message, hazard="wrong")
 
 
 @judge(kinds.ZeroedObject, on=AMD)

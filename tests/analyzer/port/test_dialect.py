@@ -122,6 +122,21 @@ def test_one_value_in_a_vectors_braces_compiles_and_may_run_wrong(ported):
     assert (finding.hazard, finding.breaks_build) == ("wrong", False)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "__half_raw a{0}, b = {.x = 0x3c00}, c{};",
+        "__half2_raw a{other};",
+        "#ifdef __HIP__\n__half_raw a{value};\n#endif",
+        "struct __half_raw { float data; };\n__half_raw a{1.5f};",
+    ],
+)
+def test_raw_halves_that_mean_the_same_on_hip_are_left(ported, source):
+    done = ported({"a.cu": source + "\n"})
+    assert source in done["a.cu"]
+    assert "half-bits" not in {each.rule for file in done.report.files for each in file.findings}
+
+
 def test_a_zero_in_braces_is_dropped_only_where_the_type_names_a_vector(ported):
     source = "Pair a = {0}; Quad b[2] = {0.f}; Own c = {0}; Pair *d = {0};\n"
     done = ported(

@@ -48,8 +48,9 @@ OFFRAMP_MIN(float, float, float)
 OFFRAMP_MIN(double, double, double)
 OFFRAMP_MIN(double, float, double)
 OFFRAMP_MIN(double, double, float)
-// On the device, it would give a double for `min(255, pixel)`.
+#ifdef __clang__  // On the device, its own would give a double for `min(255, pixel)`.
 template <class A, class B, class R = offramp_promoted<A, B>> OFFRAMP_OVER_HIP OFFRAMP_BOTH R (min)(A a, B b) { return (R)a < (R)b ? a : b; }
+#endif
 
 //: +max
 // On the host, HIP's `max` takes only `int`, and would silently truncate anything else.
@@ -69,8 +70,9 @@ OFFRAMP_MAX(float, float, float)
 OFFRAMP_MAX(double, double, double)
 OFFRAMP_MAX(double, float, double)
 OFFRAMP_MAX(double, double, float)
-// On the device, it would give a double for `max(255, pixel)`.
+#ifdef __clang__  // On the device, its own would give a double for `max(255, pixel)`.
 template <class A, class B, class R = offramp_promoted<A, B>> OFFRAMP_OVER_HIP OFFRAMP_BOTH R (max)(A a, B b) { return (R)a > (R)b ? a : b; }
+#endif
 
 //: *
 OFFRAMP_BOTH unsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }
