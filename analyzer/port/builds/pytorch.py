@@ -56,7 +56,7 @@ def edits(text: str, builds: Collection[int]) -> list[Edit]:
         return []
     lines, takers = Lines(text), set(_takers(tree))
     found = [(top, edit) for top in tree.body for edit in _edits(top, lines, builds, takers)]
-    if not found:
+    if not found or re.search(r"\bgpu_options\b", text):
         return []
     first = found[0][0]
     line = min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))

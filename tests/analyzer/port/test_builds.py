@@ -210,6 +210,13 @@ def test_an_extension_whose_options_come_from_elsewhere_is_told_what_to_add(port
     assert " ".join(FORGIVING) in note
 
 
+def test_a_script_keeps_its_own_gpu_options(ported):
+    setup = "gpu_options = {}\n" + SETUP
+    result = ported({"setup.py": setup, "a.cu": KERNEL})
+    assert result["setup.py"] == setup
+    assert any("Add by hand to setup.py" in note for note in result.report.patch_notes)
+
+
 def test_an_extension_for_the_cpu_is_left_alone(ported):
     loader = "from torch.utils.cpp_extension import load\nload('a', ['a.cpp'])\n"
     result = ported({"loader.py": loader, "a.cpp": "int one() { return 1; }\n"})
