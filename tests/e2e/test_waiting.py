@@ -1,5 +1,6 @@
 """Locks that are held, and servers that go silent or cannot prove who they are."""
 
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -8,7 +9,7 @@ import psycopg
 import pytest
 from redis import Redis
 
-from tests.e2e.faults import KERNEL, archive, sql, start, wait_for_log
+from tests.e2e.faults import KERNEL, archive, log, sql, start
 from tests.e2e.relay import Relay
 from tests.services import Offramp, redis_server, wait_for
 from tests.visitor import Visitor
@@ -71,7 +72,9 @@ def test_a_worker_notices_a_silent_redis_and_takes_work_again(team_offramp):
         offramp.worker("--heartbeat", heartbeat)
         wait_for(heartbeat.exists, "a heartbeat")
         relay.go_silent()
-        wait_for_log(offramp, "dropping stale connection")
+        # A worker that waits for a message misses its reply. One in another command times out.
+        noticed = re.compile("dropping stale connection|Connection to broker lost")
+        wait_for(lambda: noticed.search(log(offramp)), "the worker to notice")
         scan_one_file(offramp)
         heartbeat.unlink()
         wait_for(heartbeat.exists, "another heartbeat")
