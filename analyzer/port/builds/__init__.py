@@ -34,7 +34,6 @@ _BEYOND_THE_MODULE = re.compile(
     re.IGNORECASE,
 )
 _OPTIONS = ("build-architecture", "build-nvcc-flag", "build-fast-math")
-_EXTENSION = "torch-extension"
 _SWITCHED = (*_OPTIONS, "build-compiler", "build-toolkit")
 _LIBRARY = re.compile(r"(?:-l|CUDA::|CUDA_)?([A-Za-z]+)(?:_static|_driver|_LIBRAR\w+)?")
 
@@ -151,9 +150,10 @@ def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -
 
 def _edit_extension(draft: Draft, file: File) -> bool:
     """Tells whether its options are provided for."""
-    found = draft.findings_at(file, range(file.lines + 1), (*_OPTIONS, "option-macro"))
+    lines = range(file.lines + 1)
+    found = draft.findings_at(file, lines, (*_OPTIONS, "option-macro"))
     options = [each for each in found if "PER_THREAD" not in each.symbol]
-    builds = {each.line for each in draft.reports[file.path].findings if each.rule == _EXTENSION}
+    builds = {each.line for each in draft.findings_at(file, lines, ("torch-extension",))}
     if "Written by `offramp port`" in _text(file):
         draft.settle(file, options)
     elif "version.hip" not in _text(file) and (edits := pytorch.edits(_text(file), builds)):

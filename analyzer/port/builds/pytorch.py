@@ -54,8 +54,8 @@ def edits(text: str, builds: Collection[int]) -> list[Edit]:
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
-    lines, takers = Lines(text), set(_takers(tree))
-    found = [(top, edit) for top in tree.body for edit in _edits(top, lines, builds, takers)]
+    lines, left = Lines(text), {*_FOR_THE_CPU, *_takers(tree)}
+    found = [(top, edit) for top in tree.body for edit in _edits(top, lines, builds, left)]
     if not found or re.search(r"\bgpu_options\b", text):
         return []
     first = found[0][0]
@@ -77,12 +77,13 @@ def _function(text: str) -> str:
 
 
 def _edits(
-    statement: ast.stmt, lines: Lines, builds: Collection[int], takers: Collection[str]
+    statement: ast.stmt, lines: Lines, builds: Collection[int], left: Collection[str]
 ) -> Iterator[Edit]:
+    """`left` names the functions whose options are not wrapped."""
     for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
         name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
         given = [word for word in call.keywords if word.arg in _ENDS]
-        for word in given if name not in (*_FOR_THE_CPU, *takers) else ():
+        for word in given if name not in left else ():
             start, end = _offsets(word.value, lines)
             yield Edit(lines.span(start, start), "gpu_options(")
             yield Edit(lines.span(end, end), _ENDS[word.arg or ""])

@@ -1,29 +1,21 @@
 """Writes the comparisons and clamped arithmetic that HIP lacks or gets wrong for 16-bit floats.
 
-A comparison whose name ends in `u` also holds where a value is NaN. A pair's operator holds where
-the comparison holds for both of its values.
+The comparisons have PTX's names. A pair's operator holds where it does for both values.
 """
 
+import re
 from collections.abc import Iterator
 
 from analyzer.port.header import conversions
+from analyzer.port.header.instructions.opcodes import FLOAT_COMPARISONS
 
-_ORDERED = {
-    "eq": "{a} == {b}", "ne": "({a} < {b} || {a} > {b})", "lt": "{a} < {b}", "le": "{a} <= {b}",
-    "gt": "{a} > {b}", "ge": "{a} >= {b}",
-}  # fmt: skip
-_UNORDERED = {
-    "equ": "!({a} < {b} || {a} > {b})", "neu": "{a} != {b}", "ltu": "!({a} >= {b})",
-    "leu": "!({a} > {b})", "gtu": "!({a} <= {b})", "geu": "!({a} < {b})",
-}  # fmt: skip
-_TESTS = _ORDERED | _UNORDERED
 _SIGNS = {"neu": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _OVER = "OFFRAMP_OVER_HIP OFFRAMP_BOTH"
 
 
 def half() -> Iterator[str]:
     yield "\n//: *\n"
-    for test in _TESTS:
+    for test in FLOAT_COMPARISONS:
         low, high = _tests(test)
         head = f"template <class T> OFFRAMP_DEVICE unsigned __h{test}2_mask(T a, T b)"
         yield f"{head} {{ return ({low} ? 0xffffu : 0) | ({high} ? 0xffff0000u : 0); }}\n"
@@ -64,7 +56,7 @@ def _operators(pair: str, tests: str) -> str:
 
 
 def _single(type: str, name: str, test: str) -> str:
-    return _predicate(type, name, _TESTS[test].format(a="(float)a", b="(float)b"))
+    return _predicate(type, name, _on_floats(test))
 
 
 def _both(pair: str, name: str, test: str) -> str:
@@ -76,4 +68,8 @@ def _predicate(type: str, name: str, value: str) -> str:
 
 
 def _tests(test: str) -> list[str]:
-    return [_TESTS[test].format(a=f"(float)a.{side}", b=f"(float)b.{side}") for side in "xy"]
+    return [f"({_on_floats(test, member)})" for member in (".x", ".y")]
+
+
+def _on_floats(test: str, member: str = "") -> str:
+    return re.sub(r"\b[ab]\b", rf"(float)\g<0>{member}", FLOAT_COMPARISONS[test])

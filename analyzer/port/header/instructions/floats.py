@@ -4,7 +4,7 @@ import re
 
 from analyzer.port.header.instructions.opcodes import (
     C_TYPES,
-    COMPARISONS,
+    FLOAT_COMPARISONS,
     FLOATS,
     HALVES,
     Helper,
@@ -21,10 +21,7 @@ _EXPRESSIONS = {
     "sqrt": "__builtin_sqrt{f}(a)", "rsqrt": "rsqrt{f}(a)", "sin": "sin{f}(a)", "cos": "cos{f}(a)",
     "ex2": "exp2{f}(a)", "lg2": "log2{f}(a)", "tanh": "tanh{f}(a)",
 }  # fmt: skip
-_TESTS = COMPARISONS | {
-    "equ": "!(a < b || a > b)", "neu": "a != b", "ltu": "!(a >= b)", "leu": "!(a > b)",
-    "gtu": "!(a <= b)", "geu": "!(a < b)", "num": "a == a && b == b", "nan": "a != a || b != b",
-}  # fmt: skip
+_TESTS = FLOAT_COMPARISONS | {"num": "a == a && b == b", "nan": "a != a || b != b"}
 _DIRECTED = {"rz": "rz", "rm": "rd", "rp": "ru"}
 _WITH_ROUNDING = ("add", "sub", "mul", "div", "rcp", "sqrt", "fma", "mad")
 _FUSED = {

@@ -18,6 +18,11 @@ COMPARISONS = {
     "eq": "a == b", "ne": "a < b || a > b", "lt": "a < b", "le": "a <= b", "gt": "a > b",
     "ge": "a >= b",
 }  # fmt: skip
+FLOAT_COMPARISONS = COMPARISONS | {
+    "equ": "!(a < b || a > b)", "neu": "a != b", "ltu": "!(a >= b)", "leu": "!(a > b)",
+    "gtu": "!(a <= b)", "geu": "!(a < b)",
+}  # fmt: skip
+"""One whose name ends in `u` also holds where a value is NaN."""
 _TYPE = re.compile(r"[us]8|[bsu](?:16|32|64)|f32|f64|b?f16(?:x2)?")
 _PART = re.compile(r"acq_rel|[^_]+")
 

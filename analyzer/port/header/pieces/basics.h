@@ -53,8 +53,9 @@ template <class T> OFFRAMP_BOTH float offramp_sticky_float(T x) {
 }
 
 //: *
-template <class H> OFFRAMP_BOTH H offramp_unit(H x) { return H((float)x > 0 ? (float)x < 1 ? (float)x : 1.0f : 0.0f); }  // NaN gives 0.
-template <class Pair> OFFRAMP_BOTH Pair offramp_units(Pair a) { return Pair(offramp_unit(a.x), offramp_unit(a.y)); }
+template <class T> OFFRAMP_DEVICE T offramp_to_unit(T x) { return x > 0 ? x < 1 ? x : 1 : 0; }  // NaN gives 0.
+template <class H> OFFRAMP_DEVICE H offramp_unit(H x) { return H(offramp_to_unit((float)x)); }
+template <class Pair> OFFRAMP_DEVICE Pair offramp_units(Pair a) { return Pair(offramp_unit(a.x), offramp_unit(a.y)); }
 template <class H> OFFRAMP_BOTH int offramp_sign_if_infinite(H x) { return ((float)x > FLT_MAX) - ((float)x < -FLT_MAX); }
 template <class Pair> OFFRAMP_BOTH Pair offramp_ones(Pair like, bool x, bool y) { return Pair(decltype(like.x)((float)x), decltype(like.y)((float)y)); }
 #endif

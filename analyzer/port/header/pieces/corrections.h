@@ -9,7 +9,7 @@ OFFRAMP_OVER_HIP OFFRAMP_DEVICE int __hadd(int a, int b) { return ((long long)a 
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE int __rhadd(int a, int b) { return ((long long)a + b + 1) >> 1; }  // Wrong in HIP 6.2
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE unsigned __uhadd(unsigned a, unsigned b) { return ((long long)a + b) >> 1; }  // HIP 6.2's overflows.
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE unsigned __urhadd(unsigned a, unsigned b) { return ((long long)a + b + 1) >> 1; }  // HIP 6.2's overflows.
-OFFRAMP_OVER_HIP OFFRAMP_DEVICE float __saturatef(float x) { return offramp_unit(x); }  // HIP's keeps a NaN.
+OFFRAMP_OVER_HIP OFFRAMP_DEVICE float __saturatef(float x) { return offramp_to_unit(x); }  // HIP's keeps a NaN.
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE float __fsqrt_rn(float x) { return __builtin_sqrtf(x); }  // HIP's is approximate.
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE float __frsqrt_rn(float x) { return 1 / __builtin_sqrt(x); }  // HIP's is approximate.
 OFFRAMP_OVER_HIP OFFRAMP_DEVICE float __fadd_rn(float a, float b) { OFFRAMP_UNFUSED return a + b; }

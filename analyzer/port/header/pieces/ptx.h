@@ -127,7 +127,6 @@ OFFRAMP_DEVICE unsigned short offramp_to_bf16(float x, int way = 2) {
 }
 
 //: *
-template <class T> OFFRAMP_DEVICE T offramp_to_unit(T x) { return x > 0 ? x < 1 ? x : 1 : 0; }
 OFFRAMP_DEVICE float offramp_rectify(float x) { return x <= 0 ? 0 : x; }
 OFFRAMP_DEVICE unsigned offramp_ptx_laneid() { return offramp_lane(); }
 OFFRAMP_DEVICE unsigned offramp_ptx_lanemask_eq() { return 1u << offramp_lane(); }
