@@ -68,6 +68,15 @@ class EarlyError(Struct, frozen=True, array_like=True, gc=False):
     """Where that function can take another."""
 
 
+class OneSided(Struct, frozen=True, array_like=True, gc=False):
+    """A function for the GPU or for the host, where the other's pass has another version."""
+
+    guard: str
+    qualifiers: Span
+    """Where it can take another."""
+    on_device: bool
+
+
 class Sites(Struct, frozen=True, array_like=True):
     top: Span = Span(1, 1, 1, 1)
     """Where an `#include` can go before any code. It covers a blank line that can make way."""
@@ -99,3 +108,4 @@ class Sites(Struct, frozen=True, array_like=True):
     """Each `#pragma` that is a macro's body, with the `_Pragma` that Clang needs and its guard."""
     header_tests: list[tuple[Span, str]] = []
     """Each `__has_include`, with the header that it asks for."""
+    one_sided: list[OneSided] = []

@@ -14,8 +14,9 @@ _MOST_CANDIDATES = 200
 
 
 class Resolver:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._paths = set(paths)
+    def __init__(self, paths: Iterable[str], spellings: Iterable[str]) -> None:
+        """`spellings` are the names in the project's includes."""
+        self._paths, self._spellings = set(paths), set(spellings)
         self._by_suffix: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._paths):
             suffix = ""
@@ -39,10 +40,14 @@ class Resolver:
         del self._module, self._header
 
     def _uncached_header(self, folder: str, name: str, bracketed: bool) -> str | None:
-        # `<cuda.h>` is the toolkit's, even where the project has a cuda.h of its own.
-        if bracketed and "/" not in name and lookup_header(name):
-            return None
-        return self._nearest(folder, name)
+        found = self._nearest(folder, name)
+        if not found or "/" in name or not lookup_header(name):
+            return found
+        # `<cuda.h>` is the toolkit's, even where the project has a cuda.h of its own. So is
+        # "cuda.h" in another folder, where the project's own goes by "lib/cuda.h".
+        home = posixpath.dirname(found)
+        has_prefix = home != folder and f"{posixpath.basename(home)}/{name}" in self._spellings
+        return None if bracketed or has_prefix else found
 
     def _uncached_module(self, folder: str, dotted: str) -> str | None:
         name = dotted.lstrip(".")
@@ -87,7 +92,8 @@ def _key(name: str, bracketed: bool) -> tuple[str, bool]:
 
 
 def link_includes(repository: Repository) -> None:
-    resolver = Resolver(repository.files)
+    spellings = (fact.symbol for _, fact in repository.facts(kinds.Include))
+    resolver = Resolver(repository.files, spellings)
     for file in repository.files.values():
         resolver.link(file)
     resolver.forget()

@@ -44,6 +44,12 @@ class Draft:
         found = (finding for line in lines for finding in self._by_line[file.path].get(line, ()))
         return [finding for finding in found if finding.rule.startswith(rules)]
 
+    def is_open(self, file: File, finding: Finding) -> bool:
+        """Or closed only by the file's HIP version, where the patch edits the file all the same."""
+        return finding.state == "open" or (
+            file.path in self.engine.twins and finding.reason == self.engine.excuse(file)
+        )
+
     def add(self, file: File, edits: Sequence[Edit], fixes: Collection[Finding] = ()) -> None:
         """Edits that fix no open finding belong to the file. A person's dismissal stops them."""
         if any(finding.state == "dismissed" for finding in fixes):

@@ -77,6 +77,11 @@ class Guards:
         """What `__CUDA_ARCH__` stands for on HIP."""
         return self._nvcc(file).arch
 
+    def is_only_in_pass(self, file: File, guard: str, on_device: bool) -> bool:
+        """Whether HIP may compile a line in this one of its passes, and never in the other."""
+        this, other = (self.holds(guard, self._nvcc(file), on) for on in (on_device, not on_device))
+        return self.reaches(file, guard) and this is not False and other is False
+
     def _is_for_device(self, file: File, branch: Branch) -> bool:
         passes = [self.holds(branch.condition, self._nvcc(file), device) for device in (1, 0)]
         return passes == [True, False]

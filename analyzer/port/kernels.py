@@ -35,7 +35,7 @@ class KernelEdits:
         for statement in sites.assembly:
             if guards.reaches(file, statement.guard):
                 self._replace(file, statement)
-        self._excuse_unused(file, sites, guards)
+        self._mark_functions(file, sites, guards)
         for overload in sites.overloads:
             if overload.is_marked:
                 self.need_macros[file] = None
@@ -64,25 +64,32 @@ class KernelEdits:
                 if finding.rule == "spaced-chevrons"
                 and finding.line <= span.line <= finding.end_line
             ]
-            if any(finding.state == "open" for finding in fixes):
+            if any(self._draft.is_open(file, finding) for finding in fixes):
                 self._draft.add(file, [Edit(span, plain)], fixes)
 
-    def _excuse_unused(self, file: File, sites: Sites, guards: Guards) -> None:
-        """What is left in a shared header then fails only the sources that use it."""
+    def _mark_functions(self, file: File, sites: Sites, guards: Guards) -> None:
+        """Lets the other side call them too."""
+        marks = dict.fromkeys(self._refused_unused(file, sites, guards), "OFFRAMP_HOST ")
+        for function in sites.one_sided:
+            if guards.is_only_in_pass(file, function.guard, function.on_device):
+                marks[function.qualifiers] = "OFFRAMP_EITHER "
+        if marks:
+            self.need_macros[file] = None
+            self._draft.add(file, [Edit(place, mark) for place, mark in marks.items()])
+
+    def _refused_unused(self, file: File, sites: Sites, guards: Guards) -> list[Span]:
+        """Once these are marked, what is left in a shared header fails only those who use it."""
         repository = self._draft.repository
         if not sites.early_errors or not _is_shared(repository, file):
-            return
+            return []
         replaced = {s.span.line for s in sites.assembly if (new := ptx.translate(s)) and new.safe}
-        places = {
-            error.qualifiers: None
+        return [
+            error.qualifiers
             for error in sites.early_errors
             if error.line not in replaced
             and error.function not in repository.derive(_declared)
             and guards.reaches(file, error.guard)
-        }
-        for place in places:
-            self.need_macros[file] = None
-            self._draft.add(file, [Edit(place, "OFFRAMP_HOST ")])
+        ]
 
     def _clashes(self, overload: Overload) -> bool:
         return not overload.alias or overload.alias in self._draft.repository.derive(vector_names)

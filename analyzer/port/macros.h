@@ -6,6 +6,7 @@
 // Clang then calls the project's, as nvcc does, even where HIP's would compute something else.
 // OFFRAMP_HOST is __host__ for Clang alone. nvcc lets the host use a __device__ constructor or template without it.
 // With it, Clang also does as nvcc does, and checks a function's PTX and calls only if a kernel reaches it.
+// OFFRAMP_EITHER is __host__ __device__ for Clang alone, which checks both sides' calls in each of its passes.
 // OFFRAMP_HIP_OR(hip, ptx) chooses between two statements where an #if cannot stand.
 // OFFRAMP_RAW(name, bounds, type) declares objects in shared memory. Like nvcc, it runs no constructor.
 // OFFRAMP_HALF_BITS(bits) stands in the braces of a __half_raw, where HIP would take the bits for a number.
@@ -22,12 +23,14 @@
 extern "C++" { template <class T> union offramp_raw { __attribute__((device)) offramp_raw() {} __attribute__((device)) ~offramp_raw() {} T held; }; }
 #define OFFRAMP_PREFERRED __attribute__((enable_if(true, ""), enable_if(true, "")))  // Twice, to outrank compat.h's
 #define OFFRAMP_HOST __attribute__((host))
+#define OFFRAMP_EITHER __attribute__((host, device))
 #define OFFRAMP_HIP_OR(hip, ...) hip
 #define OFFRAMP_HALF_BITS(...) __builtin_bit_cast(_Float16, (unsigned short)(__VA_ARGS__))
 #else
 #define OFFRAMP_RAW(name, bounds, ...) __VA_ARGS__ name bounds
 #define OFFRAMP_PREFERRED
 #define OFFRAMP_HOST
+#define OFFRAMP_EITHER
 #define OFFRAMP_HIP_OR(hip, ...) __VA_ARGS__
 #define OFFRAMP_HALF_BITS(...) __VA_ARGS__
 #endif

@@ -179,6 +179,17 @@ SHARED_CODE int code() { return 0x1234abcd; }
 int on_the_host() { return code(); }
 __global__ void k(int *a) { *a = code(); }
 """,
+    "functions that each pass defines in its own way": """
+#ifdef __CUDA_ARCH__
+__device__ inline int bits(unsigned x) { return __popc(x); }
+template <class T> __device__ T code(T x) { return __brev(0xb3d52c48); }
+#else
+static int bits(unsigned x) { return __builtin_popcount(x); }
+#define code(x) x
+#endif
+int on_the_host() { return bits(3) + code(1); }
+__global__ void k(int *a) { a[0] = bits(a[2]), a[1] = code(0); assert(a); }
+""",
     "the architecture as a value": """
 #ifdef __CUDA_ARCH__
 #define ARCH __CUDA_ARCH__
@@ -274,6 +285,16 @@ __global__ void k(long long *a) { atomicOr_block(a, 0x1234abcdll), atomicXor_sys
 #include <cuda_occupancy.h>
 __global__ void k(cuda::std::complex<float> *a, int *b) {
   a[0] = cuda::std::conj(a[1]) * a[2] / cuda::std::abs(a[3]), *b = 0x1234abcd;
+  assert(a);
+}
+""",
+    "more of the toolkit's headers": """
+#include <cuda/std/numeric>
+#include <cuda/std/optional>
+#include <vector_functions.hpp>
+__global__ void k(int *a) {
+  cuda::std::optional<int> some{cuda::std::gcd(0x1234abcd, 0)};
+  *a = some.value_or(0);
   assert(a);
 }
 """,

@@ -12,7 +12,7 @@ from analyzer.languages.native.functions import Function, macros_in, template_pa
 from analyzer.languages.native.variables import declaration, plain
 
 _OPEN_TEMPLATE = re.compile(r"(?:^|[^<\w])\w+<[\w\s,:*+/.-]*$")
-_CLOSE_TEMPLATE = re.compile(r"[\w\s,:*+/.-]*>\s*(?:\(|<<<|::|\w+\s*(?:[(=]|$))")
+_CLOSE_TEMPLATE = re.compile(r"[\w\s,:*+/.-]*>\s*(?:\(|<\s*<\s*<|::|\w+\s*(?:[(=]|$))")
 _NEEDS_CONSTANT = re.compile(r"\bconstexpr\b[^=(]*=[^(]*$|\b__shared__\b.*\[[^](]*$", re.DOTALL)
 _LAUNCH_OBJECT = re.compile(r"\b(\w+)(?:\.|->)\w+(?=[\w\s,:*+/-]*>\s*<<<)")
 _MEMBER_OF = re.compile(r"(?<![.>])(\w+)(\.|->)(?=\w++\s*+[^.(<-])")
@@ -94,7 +94,7 @@ def _constants(code: Code) -> Iterator[Fact]:
             if in_template or _NEEDS_CONSTANT.search(before[-120:]):
                 changes = _through_type(code, offset)
                 yield kinds.ConstantOfObject(*code.at(offset, word), changes)
-    for launch in re.finditer("<<<", code.text):
+    for launch in re.finditer(r"<\s*<\s*<", code.text):
         head = code.before(launch.start())[-120:]
         for use in _LAUNCH_OBJECT.finditer(head + "<<<"):
             offset = launch.start() - len(head) + use.start()

@@ -44,6 +44,7 @@ def _can_wait(function: Function) -> bool:
         ("__device__" in words or any("DEV" in macro for macro in macros))
         and bool(macros or _INLINE.search(words))
         and not (function.is_kernel or "__host__" in words or "HOST" in words)
+        and "OFFRAMP_EITHER" not in words
         and not (words.rstrip().endswith("::") or SPECIALISES.search(words))
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from analyzer import kinds
 from analyzer.facts import Fact
-from analyzer.languages.native import clashes, early_errors
+from analyzer.languages.native import clashes, early_errors, passes
 from analyzer.languages.native.assembly import is_replaced
 from analyzer.languages.native.code import Code
 from analyzer.languages.native.preprocessor import (
@@ -62,6 +62,7 @@ def find(code: Code, facts: Sequence[Fact], embedded: Sequence[Fact]) -> Sites:
         conditionals=list(_conditionals(code)),
         assembly=list(_assembly(code, facts)) if kinds.Ptx in seen else [],
         early_errors=list(early_errors.find(code)),
+        one_sided=list(passes.find(code)),
         overloads=list(clashes.find(code)),
         vector_aliases=clashes.vector_aliases(code),
         chevrons=list(_chevrons(code, facts)) if kinds.SpacedLaunch in seen else [],

@@ -13,7 +13,7 @@ _LASTS = re.compile(r"\b(?:static|extern)\b")
 _AFTER_POINTER = re.compile(r"[*&]\s*(?:(?:const|volatile)\s+)*$")
 _ALIGNAS = re.compile(r"alignas\s*\((?:[^()\n]|\([^()\n]*\))*\)[ \t]*(?=[A-Za-z_])")
 _INDEX_COPY = re.compile(r"uint3[\s&]+\w+\s*[=(]\s*(threadIdx|blockIdx|blockDim|gridDim)\s*[;,)]")
-_LAUNCH = re.compile(r"<<<([^;]{0,400}?)>>>")
+_LAUNCH = re.compile(r"<\s*<\s*<([^;]{0,400}?)>\s*>\s*>")
 _STORED = re.compile(r".*\b__(?:shared|constant|device)__\b(?!.*\b(?:struct|union|class)\b).*")
 
 

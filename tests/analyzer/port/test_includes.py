@@ -176,6 +176,18 @@ def test_a_switch_may_reach_hip_through_a_header_of_the_projects(ported):
     assert "__vcmpeq4" not in done["offramp/compat.h"]
 
 
+@pytest.mark.parametrize(("spelling", "is_own"), [("<lib/cuda.h>", False), ('"cuda.h"', True)])
+def test_a_toolkit_headers_name_is_the_projects_unless_that_has_a_prefix(ported, spelling, is_own):
+    files = {
+        "src/lib/cuda.h": "int devices();\n",
+        "src/main.c": f"#include {spelling}\n",
+        "src/a.cu": f'#include "cuda.h"\n{KERNEL}',
+    }
+    done = ported(files)
+    assert ('#include "cuda.h"' in done["src/a.cu"]) is is_own
+    assert done["src/main.c"] == files["src/main.c"]
+
+
 def test_a_file_with_a_hip_version_is_left_and_the_notes_say_so(ported):
     source = "#include <{}>\n__global__ void k(int *a) {{ *a = threadIdx.x; }}\n"
     files = {

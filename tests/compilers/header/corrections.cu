@@ -78,6 +78,8 @@ template <class H, class Pair> __global__ void halves() {
     CHECK((float)__hadd_sat(nan, one) == 0) CHECK((float)__hadd2_sat(Pair(nan, one), Pair(one, one)).y == 1)
     CHECK((float)__hsub_sat(quarter, one) == 0) CHECK((float)__hsub2_sat(Pair(one, one), Pair(quarter, one)).x == 0.75f)
     CHECK((float)__hmul_sat(quarter, one) == 0.25f) CHECK((float)__hmul2_sat(Pair(one, nan), Pair(one, one)).y == 0)
+    Pair sum = __hcmadd(Pair(H(1.f), H(2.f)), Pair(H(3.f), H(4.f)), Pair(quarter, one));
+    CHECK((float)sum.x == -4.75f) CHECK((float)sum.y == 11)
 }
 template __global__ void halves<__half, __half2>();
 template __global__ void halves<__nv_bfloat16, __nv_bfloat162>();

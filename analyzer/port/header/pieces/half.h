@@ -20,6 +20,7 @@ template <class T> OFFRAMP_DEVICE T __hmax2_nan(T a, T b) { return T(__hmax_nan(
 template <class T> OFFRAMP_DEVICE T __hmin2_nan(T a, T b) { return T(__hmin_nan(a.x, b.x), __hmin_nan(a.y, b.y)); }
 template <class T> OFFRAMP_DEVICE T __hfma_relu(T a, T b, T c) { T x = __hfma(a, b, c); return (float)x < 0 ? T(0.0f) : x; }
 template <class T> OFFRAMP_DEVICE T __hfma2_relu(T a, T b, T c) { return T(__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)); }
+template <class T> OFFRAMP_DEVICE T __hcmadd(T a, T b, T c) { return T(__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))); }
 template <class T> OFFRAMP_DEVICE T htanh(T x) { return T(tanhf((float)x)); }
 template <class T> OFFRAMP_DEVICE T h2tanh(T x) { return T(htanh(x.x), htanh(x.y)); }
 template <class T> OFFRAMP_DEVICE T htanh_approx(T x) { return htanh(x); }

@@ -32,4 +32,17 @@ typedef struct {
 static inline int nvtxRangePushEx(const nvtxEventAttributes_t* event) { return roctxRangePushA(event->message.ascii); }
 static inline roctx_range_id_t nvtxRangeStartEx(const nvtxEventAttributes_t* event) { return roctxRangeStartA(event->message.ascii); }
 static inline void nvtxMarkEx(const nvtxEventAttributes_t* event) { roctxMarkA(event->message.ascii); }
+
+//: nvtx3::scoped_range NVTX3_FUNC_RANGE
+#ifdef __cplusplus
+#include <string>
+namespace nvtx3 {
+struct scoped_range {
+    template <class Text> explicit scoped_range(const Text& text) { roctxRangePushA(std::string(text).c_str()); }
+    scoped_range(const scoped_range&) = delete;
+    ~scoped_range() { roctxRangePop(); }
+};
+}
+#define NVTX3_FUNC_RANGE() const ::nvtx3::scoped_range offramp_function_range(__func__)
+#endif
 #endif
