@@ -35,7 +35,7 @@ def _findings(draft: Draft, file: File, fact: Fact) -> list[Finding]:
     if file.sites and fact.line in file.sites.in_strings:
         return []
     at_line = draft.findings_at(file, range(fact.line, fact.line + 1), _RULES)
-    return [each for each in at_line if each.symbol == fact.symbol and each.state == "open"]
+    return [each for each in at_line if each.symbol == fact.symbol and draft.is_open(file, each)]
 
 
 def _merge_spaces(draft: Draft, file: File, body: kinds.FunctionBody, fixes: list[Finding]) -> None:

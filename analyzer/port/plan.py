@@ -7,7 +7,8 @@ from analyzer import kinds
 from analyzer.languages.native.preprocessor import NVIDIA_MACRO
 from analyzer.linking.repository import File
 from analyzer.port import applied, header, layout, switches
-from analyzer.port.builds import builds_for_hip, edit_builds
+from analyzer.port.builds import edit_builds
+from analyzer.port.builds.existing import builds_for_hip
 from analyzer.port.coverage import Coverage
 from analyzer.port.draft import Draft
 from analyzer.port.guards import Guards
@@ -75,7 +76,8 @@ class _Planner:
                 f"Vendored .cu files that no build names were left ({left:,}). To patch them, list "
                 "their folder under `own` in offramp.toml."
             )
-        if twins := sum(path.endswith(".cu") for path in draft.engine.twins):
+        unpatched = draft.engine.twins.keys() - {file.path for file in reach.files}
+        if twins := sum(path.endswith(".cu") for path in unpatched):
             draft.notes.append(
                 f".cu files that already have a HIP version in the project were left ({twins:,})."
             )

@@ -13,6 +13,7 @@ from analyzer.linking.includes import backward, closure, forward, included_file
 from analyzer.linking.repository import File, Repository
 from analyzer.linking.twins import written_for
 from analyzer.port import header, layout
+from analyzer.port.builds.existing import twins_behind_switch
 from analyzer.port.draft import Draft
 from analyzer.report import FileReport
 
@@ -23,6 +24,7 @@ _GPU_CODE = (
     kinds.Name,
     kinds.LookAlike,
     kinds.Ptx,
+    kinds.ToolkitGuard,
 )
 _NEEDS_NO_CUDA = re.compile(r"[\w.]+|(?:sys|GL)/.*")
 # nvcc reads its runtime before any macro of the project's. HIP's uses such names itself.
@@ -137,13 +139,14 @@ class Reach:
             for fact in file.of(kinds.Include)
             if holds(fact.guard) is not False
         )
-        return list(dict.fromkeys(file for file in included if file and file.path in twins))
+        return [file for file in included if file and file.path in twins]
 
     def _built(self) -> list[File]:
         """The project's own sources, and the vendored ones that they include or its build names."""
         files = self._repository.files
         native = [file for file in files.values() if self._may_edit(file)]
-        native += self._twins_in_use(native)
+        native += twins_behind_switch(self._repository, self._engine.target.vendor)
+        native = list(dict.fromkeys(native + self._twins_in_use(native)))
         is_named = self._repository.derive(_named_by_builds)
         roots = (file.path for file in native if file.scope != "vendored" or is_named(file))
         if all(file.scope != "vendored" for file in native):
@@ -160,6 +163,7 @@ class Reach:
 
     def _find_first(self, file: File, depth: int) -> Literal["header", "gpu code"] | None:
         lines = {fact.line for kind in _GPU_CODE for fact in file.of(kind)}
+        lines.update(f.line for f in file.of(kinds.NvidiaGuard) if "CUDART_VERSION" in f.condition)
         lines.update(
             fact.line
             for fact in file.of(kinds.Macro)

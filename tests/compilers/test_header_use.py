@@ -54,6 +54,46 @@ struct float2 { float x, y; };
     run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
 
 
+@pytest.mark.parametrize(
+    "fallback",
+    [
+        "#ifndef __VECTOR_TYPES_H__\ntypedef struct { int x, y; } int2;\n#endif\n",
+        "#if CUDART_VERSION < 9000\n#error Too old\n#endif\n",
+    ],
+)
+def test_a_test_for_the_runtime_holds_before_its_include_as_for_nvcc(tmp_path, hipcc, fallback):
+    unit = '#include "old.h"\n#include <cuda_runtime.h>\n__global__ void k(int *a) {}\n'
+    porting.write_files(tmp_path, {"old.h": fallback, "a.cu": unit})
+    porting.port(tmp_path)
+    run(tmp_path, hipcc, "-fsyntax-only", "a.cu")
+
+
+def test_a_source_with_a_hip_version_builds_where_the_switch_needs_it(tmp_path, hipcc):
+    kernel = "__global__ void k(int *a) { a[threadIdx.x] = 1; }\n"
+    launch = "void go(int *a) {\n  k << <{1}, 64>> >(a);\n  cudaDeviceSynchronize();\n}\n"
+    files = {
+        "cuda/Makefile": "all:\n\tnvcc sum.cu main.cu\n",
+        "cuda/sum.cu": kernel + launch,
+        "cuda/main.cu": "int main() { cudaDeviceReset(); }\n",
+        "hip/sum.hip": kernel,
+    }
+    porting.write_files(tmp_path, files)
+    assert not any("HIP version" in note for note in porting.port(tmp_path).patch_notes)
+    run(tmp_path, hipcc, "-fsyntax-only", "cuda/sum.cu", "cuda/main.cu")
+
+
+def test_the_profilers_scoped_ranges_begin_and_end_in_order(tmp_path, rocm):
+    source = """#include <nvtx3/nvtx3.hpp>
+int main() { NVTX3_FUNC_RANGE(); nvtx3::scoped_range inner{std::string("step")}; }
+"""
+    porting.write_files(tmp_path, {"a.cpp": source})
+    assert porting.left(porting.port(tmp_path)) == []
+    printing = '#define roctxRangePushA puts\n#define roctxRangePop() puts("end")\n'
+    porting.write_files(tmp_path, {"roctracer/roctx.h": printing})
+    run(tmp_path, program("g++"), "-D__HIP_PLATFORM_AMD__", f"-I{rocm}/include", "-I.", "a.cpp")
+    assert run(tmp_path, "./a.out").split() == ["main", "step", "end", "end"]
+
+
 def test_a_shim_that_only_some_files_see_leaves_its_names_in_the_header(tmp_path, hipcc):
     shim = """#include <cuda_runtime.h>
 #ifdef __HIPCC__

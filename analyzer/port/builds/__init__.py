@@ -5,18 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from analyzer.estimate.prose import listed
-from analyzer.linking.ported import is_from_patch
-from analyzer.linking.repository import File, Repository
+from analyzer.linking.repository import File
 from analyzer.port import layout
 from analyzer.port.builds import cmake, flags, make, pytorch, wrapper
+from analyzer.port.builds.existing import is_editable, is_patched, switchable, text_of
 from analyzer.port.builds.needs import Needs
 from analyzer.port.draft import Draft
 from analyzer.report import Edit, Finding
 
-_HAS_A_SWITCH = re.compile(
-    r"USE_(?:HIP|ROCM)|hipcc|ROCM_(?:PATH|HOME)|LANGUAGE\w* HIP|\(\s*(?:HIP|hip)\b"
-)
-_MADE_BY_A_TOOL = (".am", ".in")
 _OTHER_BUILDS = (
     "meson",
     "bazel",
@@ -41,20 +37,18 @@ _LIBRARY = re.compile(r"(?:-l|CUDA::|CUDA_)?([A-Za-z]+)(?:_static|_driver|_LIBRA
 def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, str]:
     """Gives the files to generate, by path."""
     needs = Needs.of(draft, headers)
-    files = [file for file in draft.repository.files.values() if file.sites and file.sites.text]
-    editable = [
-        file
-        for file in files
-        if not file.path.endswith(_MADE_BY_A_TOOL)
-        and not is_from_patch(file)
-        and not draft.engine.excuse(file)
-    ]
+    builds = draft.repository.derive(switchable, draft.target.vendor)
+    builds = [file for file in builds if not draft.engine.excuse(file)]
     module, script = (posixpath.join(folder, name) for name in (cmake.MODULE, wrapper.SCRIPT))
-    lists = [file for file in editable if file.language == "cmake"]
+    lists = [file for file in builds if file.language == "cmake"]
     has_cmake = _edit_cmake(draft, lists, module)
-    own = [file for file in editable if file.scope == "own"]
-    made = _edit_make(draft, [file for file in own if file.language == "make"], script, needs)
-    extensions = [file for file in own if file.language == "python"]
+    made = _edit_make(draft, [file for file in builds if file.language == "make"], script, needs)
+    own = (file for file in draft.repository.files.values() if file.scope == "own")
+    extensions = [
+        file
+        for file in own
+        if file.language == "python" and is_editable(file) and not draft.engine.excuse(file)
+    ]
     unreached = [file.path for file in extensions if not _edit_extension(draft, file)]
     ways = {cmake.HOW: has_cmake, make.HOW: bool(made), pytorch.HOW: bool(extensions)}
     draft.notes += [
@@ -72,29 +66,13 @@ def edit_builds(draft: Draft, folder: str, headers: Iterable[str]) -> dict[str, 
         )
     draft.notes += _by_hand(draft, needs, has_build=any(ways.values()))
     generated = {module: cmake.module(draft.target, needs)} if has_cmake else {}
-    if any(made.values()) or (has_cmake and any(cmake.runs_nvcc(_text(file)) for file in lists)):
+    if any(made.values()) or (has_cmake and any(cmake.runs_nvcc(text_of(file)) for file in lists)):
         generated[script] = wrapper.script(draft.target, needs)
     return generated
 
 
-def builds_for_hip(repository: Repository) -> bool:
-    """Whether the project's CMake or Make files had a switch before any patch."""
-    builds = (f for f in repository.files.values() if f.language in ("cmake", "make"))
-    texts = [_text(file) for file in builds if file.scope == "own" and not is_from_patch(file)]
-    if any(f"/{cmake.MODULE})" in text for text in texts):
-        return False
-    return any(_HAS_A_SWITCH.search(text) and not make.is_patched(text) for text in texts)
-
-
-def _text(file: File) -> str:
-    return file.sites.text if file.sites else ""
-
-
-def _edit_cmake(draft: Draft, files: Sequence[File], module: str) -> bool:
-    own = [file for file in files if file.scope == "own"]
-    done = {file for file in files if f"/{cmake.MODULE})" in _text(file)}
-    if not done and any(_HAS_A_SWITCH.search(_text(file)) for file in own):
-        return False
+def _edit_cmake(draft: Draft, own: Sequence[File], module: str) -> bool:
+    done = set(filter(is_patched, own))
     scripts = {file: draft.repository.derive(_script, file) for file in own}
     users = [file for file in own if scripts[file].uses_cuda]
     projects = {file.folder: file for file in own if scripts[file].has_project}
@@ -105,7 +83,7 @@ def _edit_cmake(draft: Draft, files: Sequence[File], module: str) -> bool:
     switched = tuple(f"{file.folder}/".lstrip("/") for file in (*tops, *done))
     earlier = tuple(f"{file.folder}/".lstrip("/") for file in done)
     for file in (file for file in own if file.path.startswith(switched)):
-        lines = _text(file).split("\n")
+        lines = text_of(file).split("\n")
         for finding in draft.reports[file.path].findings:
             if _is_switched(finding) and not _BEYOND_THE_MODULE.search(lines[finding.line - 1]):
                 is_done = file.path.startswith(earlier) and not draft.is_edited(file, finding)
@@ -114,7 +92,7 @@ def _edit_cmake(draft: Draft, files: Sequence[File], module: str) -> bool:
 
 
 def _script(_: object, file: File) -> cmake.Script:
-    return cmake.Script(_text(file))
+    return cmake.Script(text_of(file))
 
 
 def _top(folder: str, projects: dict[str, File]) -> File | None:
@@ -127,9 +105,8 @@ def _top(folder: str, projects: dict[str, File]) -> File | None:
 def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -> dict[File, bool]:
     """Tells of each file that has the switch whether it runs the script."""
     made = {}
-    files = [f for f in files if make.is_patched(_text(f)) or not _HAS_A_SWITCH.search(_text(f))]
     for file in files:
-        text, findings = _text(file), draft.reports[file.path].findings
+        text, findings = text_of(file), draft.reports[file.path].findings
         if make.is_patched(text):
             lines, switched = text.split("\n"), filter(_is_switched, findings)
             draft.settle(file, (f for f in switched if make.switches(lines[f.line - 1], f.symbol)))
@@ -140,7 +117,7 @@ def _edit_make(draft: Draft, files: Sequence[File], script: str, needs: Needs) -
             _attach(draft, file, edits)
             made[file] = wrapper.SCRIPT in edits[0].text
     # One file may set the options, and another run the compiler.
-    was_patched = any(wrapper.SCRIPT in _text(file) for file in files)
+    was_patched = any(wrapper.SCRIPT in text_of(file) for file in files)
     for file in files if any(made.values()) else ():
         findings = draft.reports[file.path].findings
         options = [each for each in findings if each.rule in _OPTIONS and each.is_work]
@@ -154,9 +131,9 @@ def _edit_extension(draft: Draft, file: File) -> bool:
     found = draft.findings_at(file, lines, (*_OPTIONS, "option-macro"))
     options = [each for each in found if "PER_THREAD" not in each.symbol]
     builds = {each.line for each in draft.findings_at(file, lines, ("torch-extension",))}
-    if "Written by `offramp port`" in _text(file):
+    if "Written by `offramp port`" in text_of(file):
         draft.settle(file, options)
-    elif "version.hip" not in _text(file) and (edits := pytorch.edits(_text(file), builds)):
+    elif "version.hip" not in text_of(file) and (edits := pytorch.edits(text_of(file), builds)):
         draft.add(file, edits, options)
     else:
         return False

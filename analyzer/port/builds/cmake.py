@@ -13,6 +13,7 @@ from analyzer.spans import Lines
 
 MODULE = "hip.cmake"
 HOW = "cmake -DUSE_HIP=ON (CMAKE_HIP_COMPILER and CMAKE_HIP_ARCHITECTURES choose clang and the GPU)"
+_INCLUDED = re.compile(rf"/offramp\d*/{MODULE}\)")  # A project may have a hip.cmake of its own.
 _CHECKS = ("check_compiler_flag", "check_linker_flag")
 _LIST_OF_LANGUAGES = re.compile(r"\w*(?:LANGUAGES|LANGS)", re.IGNORECASE)
 _MOST_PROJECTS = 10
@@ -65,6 +66,10 @@ class Script:
         rest = self._lines.text[project.end : end].strip()
         end = end if not rest or (rest.startswith("#") and "[[" not in rest) else project.end
         return Edit(span(end, end), f"\n{include}" + "\n" * (end == project.end and bool(rest)))
+
+
+def is_patched(text: str) -> bool:
+    return bool(_INCLUDED.search(text))
 
 
 def runs_nvcc(text: str) -> bool:

@@ -98,6 +98,29 @@ def test_cmake_gets_the_module_before_it_needs_it(ported):
     )
 
 
+def test_a_module_of_the_projects_own_is_not_taken_for_the_patchs(ported):
+    lists = "if(AMD)\nproject(a HIP)\ninclude(cmake/hip.cmake)\nelse()\nproject(a CUDA)\nendif()\n"
+    files = {"CMakeLists.txt": lists, "cmake/hip.cmake": "find_package(hip)\n", "a.cu": KERNEL}
+    assert ported(files)["CMakeLists.txt"] == lists
+
+
+def test_a_module_of_the_projects_own_does_not_keep_the_patchs_out(ported):
+    lists = "project(a CUDA)\ninclude(cmake/hip.cmake)\n"
+    done = ported({"CMakeLists.txt": lists, "cmake/hip.cmake": "\n", "a.cu": KERNEL})
+    assert done["CMakeLists.txt"].startswith("include(${CMAKE_CURRENT_LIST_DIR}/offramp/hip.cmake)")
+
+
+@pytest.mark.parametrize(
+    ("build", "text"),
+    [("Makefile", "all:\n\tnvcc a.cu\n"), ("CMakeLists.txt", "project(a CUDA)\n")],
+)
+def test_a_build_whose_sources_all_have_a_hip_version_gets_no_switch(ported, build, text):
+    host = "#include <cuda_runtime.h>\nint main() { cudaFree(0); }\n"
+    done = ported({build: text, "a.cu": KERNEL, "a.hip": "\n", "main.cpp": host})
+    assert (done[build], done["a.cu"]) == (text, KERNEL)
+    assert done["main.cpp"] != host
+
+
 def test_cmake_gets_the_module_in_whichever_branch_names_the_project(ported):
     lists = "if(A)\n{}project(a {})\nelse()\nproject(b C){}\nendif()\n"
     include = "include(${CMAKE_CURRENT_LIST_DIR}/offramp/hip.cmake)"
