@@ -16,7 +16,8 @@ _MOST_CANDIDATES = 200
 class Resolver:
     def __init__(self, paths: Iterable[str], spellings: Iterable[str]) -> None:
         """`spellings` are the names in the project's includes."""
-        self._paths, self._spellings = set(paths), set(spellings)
+        self._paths = set(paths)
+        self._prefixed = {tuple(name.split("/")[-2:]) for name in set(spellings)}
         self._by_suffix: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._paths):
             suffix = ""
@@ -46,7 +47,7 @@ class Resolver:
         # `<cuda.h>` is the toolkit's, even where the project has a cuda.h of its own. So is
         # "cuda.h" in another folder, where the project's own goes by "lib/cuda.h".
         home = posixpath.dirname(found)
-        has_prefix = home != folder and f"{posixpath.basename(home)}/{name}" in self._spellings
+        has_prefix = home != folder and (posixpath.basename(home), name) in self._prefixed
         return None if bracketed or has_prefix else found
 
     def _uncached_module(self, folder: str, dotted: str) -> str | None:

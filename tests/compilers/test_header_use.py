@@ -94,6 +94,28 @@ int main() { NVTX3_FUNC_RANGE(); nvtx3::scoped_range inner{std::string("step")};
     assert run(tmp_path, "./a.out").split() == ["main", "step", "end", "end"]
 
 
+def test_atomics_that_another_header_brings_hold_a_struct_as_nvidias_do(tmp_path, hipcc, nvcc):
+    source = """#include <cooperative_groups.h>
+#include <cstdio>
+struct Slot { int key; float value; };
+int main() {
+  cuda::atomic<Slot, cuda::thread_scope_device> slot(Slot{1, 2});
+  Slot seen{1, 3};
+  bool first = slot.compare_exchange_strong(seen, Slot{4, 5}, cuda::memory_order_relaxed);
+  bool second = slot.compare_exchange_strong(seen, Slot{6, 7});
+  Slot old = slot.exchange(Slot{8, 9});
+  printf("%d %d %g %d %g ", first, second, seen.value, old.key, slot.load().value);
+  printf("%zu", alignof(decltype(slot)));
+}
+"""
+    porting.write_files(tmp_path, {"a.cu": source})
+    porting.port(tmp_path)
+    for compiler in ([nvcc, "-arch=sm_80"], [hipcc, "--cuda-host-only"]):
+        run(tmp_path, *compiler, "-std=c++17", "-w", "-c", "a.cu", "-o", "a.o")
+        run(tmp_path, nvcc, "-Xcompiler=-no-pie", "a.o")
+        assert run(tmp_path, "./a.out") == "0 1 2 6 9 8"
+
+
 def test_a_shim_that_only_some_files_see_leaves_its_names_in_the_header(tmp_path, hipcc):
     shim = """#include <cuda_runtime.h>
 #ifdef __HIPCC__

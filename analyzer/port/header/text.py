@@ -89,22 +89,26 @@ def generate(names: set[str], includes: Iterable[str]) -> dict[str, str]:
             continue
         brought = [other for other in source.brings if other != RUNTIME and is_needed(other, names)]
         waiting += brought
-        own = [] if name == MAIN else [MAIN, *map(file_for, brought)]
+        first, last = ([], brought) if name == MAIN else ([RUNTIME, *brought], [])
         sections = [
             _STANDARD if name == MAIN else "",
             "".join(f"#ifndef {macro}\n#define {macro}\n#endif\n" for macro in source.settings),
             *(pieces.topics()[topic].text(chosen) for topic in source.before),
-            "".join(f'#include "{file}"\n' for file in own)
-            + "".join(f"#include <{file}>\n" for file in source.hip),
+            _included(first) + "".join(f"#include <{file}>\n" for file in source.hip),
             _AFTER_HIP + _renames(names, chosen) if name == MAIN else "",
             *(pieces.topics()[topic].text(chosen) for topic in source.topics),
             ptx.text(chosen) if name == MAIN else "",
             "".join(f"#define {macro}\n" for macro in source.guards),
+            _included(last) and f"#ifdef __HIP__\n{_included(last)}#endif\n",
         ]
         guard = "OFFRAMP_" + re.sub(r"\W", "_", name).upper()
         body = "\n".join(filter(None, sections))
         files[name] = _FILE.format(include=include, guard=guard, body=body)
     return files
+
+
+def _included(includes: Iterable[str]) -> str:
+    return "".join(f'#include "{file_for(include)}"\n' for include in includes)
 
 
 def _renames(names: set[str], chosen: Collection[pieces.Piece]) -> str:

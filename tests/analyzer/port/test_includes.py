@@ -176,7 +176,10 @@ def test_a_switch_may_reach_hip_through_a_header_of_the_projects(ported):
     assert "__vcmpeq4" not in done["offramp/compat.h"]
 
 
-@pytest.mark.parametrize(("spelling", "is_own"), [("<lib/cuda.h>", False), ('"cuda.h"', True)])
+@pytest.mark.parametrize(
+    ("spelling", "is_own"),
+    [("<lib/cuda.h>", False), ('"../src/lib/cuda.h"', False), ('"cuda.h"', True)],
+)
 def test_a_toolkit_headers_name_is_the_projects_unless_that_has_a_prefix(ported, spelling, is_own):
     files = {
         "src/lib/cuda.h": "int devices();\n",

@@ -18,10 +18,15 @@ using ::std::memory_order_seq_cst;
 
 // `Held` is the value itself, or a reference to it.
 template <class T, thread_scope scope, class Held> struct offramp_atomic {
+    // Clang's take only numbers, so a struct moves as an integer of its size.
+    template <class A, class B> using IfFits = typename ::std::conditional<sizeof(A) == sizeof(T), A, B>::type;
+    using Bits = IfFits<unsigned char, IfFits<unsigned short, IfFits<unsigned, unsigned long long>>>;
+    using value_type = T;
     Held value;
     OFFRAMP_BOTH T* at() const { return (T*)&value; }
-    OFFRAMP_BOTH T load(memory_order order = memory_order_seq_cst) const { return __hip_atomic_load(at(), (int)order, scope); }
-    OFFRAMP_BOTH void store(T x, memory_order order = memory_order_seq_cst) const { __hip_atomic_store(at(), x, (int)order, scope); }
+    OFFRAMP_BOTH Bits* bits() const { return (Bits*)&value; }
+    OFFRAMP_BOTH T load(memory_order order = memory_order_seq_cst) const { return __builtin_bit_cast(T, __hip_atomic_load(bits(), (int)order, scope)); }
+    OFFRAMP_BOTH void store(T x, memory_order order = memory_order_seq_cst) const { __hip_atomic_store(bits(), __builtin_bit_cast(Bits, x), (int)order, scope); }
     OFFRAMP_BOTH T fetch_add(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_add(at(), x, (int)order, scope); }
     OFFRAMP_BOTH T fetch_sub(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_add(at(), -x, (int)order, scope); }
     OFFRAMP_BOTH T fetch_and(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_and(at(), x, (int)order, scope); }
@@ -29,13 +34,13 @@ template <class T, thread_scope scope, class Held> struct offramp_atomic {
     OFFRAMP_BOTH T fetch_xor(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_xor(at(), x, (int)order, scope); }
     OFFRAMP_BOTH T fetch_min(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_min(at(), x, (int)order, scope); }
     OFFRAMP_BOTH T fetch_max(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_fetch_max(at(), x, (int)order, scope); }
-    OFFRAMP_BOTH T exchange(T x, memory_order order = memory_order_seq_cst) const { return __hip_atomic_exchange(at(), x, (int)order, scope); }
+    OFFRAMP_BOTH T exchange(T x, memory_order order = memory_order_seq_cst) const { return __builtin_bit_cast(T, __hip_atomic_exchange(bits(), __builtin_bit_cast(Bits, x), (int)order, scope)); }
     OFFRAMP_BOTH bool compare_exchange_strong(T& expected, T x, memory_order = memory_order_seq_cst, memory_order = memory_order_seq_cst) const {
-        return __hip_atomic_compare_exchange_strong(at(), &expected, x, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST, scope);
+        Bits seen = __builtin_bit_cast(Bits, expected);
+        if (__hip_atomic_compare_exchange_strong(bits(), &seen, __builtin_bit_cast(Bits, x), __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST, scope)) return true;
+        return expected = __builtin_bit_cast(T, seen), false;
     }
-    OFFRAMP_BOTH bool compare_exchange_weak(T& expected, T x, memory_order = memory_order_seq_cst, memory_order = memory_order_seq_cst) const {
-        return __hip_atomic_compare_exchange_weak(at(), &expected, x, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST, scope);
-    }
+    template <class... Orders> OFFRAMP_BOTH bool compare_exchange_weak(T& expected, T x, Orders...) const { return compare_exchange_strong(expected, x); }
     OFFRAMP_BOTH operator T() const { return load(); }
     OFFRAMP_BOTH T operator++(int) const { return fetch_add(1); }
     OFFRAMP_BOTH T operator--(int) const { return fetch_sub(1); }
@@ -51,7 +56,7 @@ template <class T, thread_scope scope = thread_scope_system> struct atomic_ref :
     OFFRAMP_BOTH explicit atomic_ref(T& value) : offramp_atomic<T, scope, T&>{value} {}
     OFFRAMP_BOTH T operator=(T x) const { return this->store(x), x; }
 };
-template <class T, thread_scope scope = thread_scope_system> struct atomic : offramp_atomic<T, scope, T> {
+template <class T, thread_scope scope = thread_scope_system> struct alignas(sizeof(T)) atomic : offramp_atomic<T, scope, T> {
     atomic() = default;
     OFFRAMP_BOTH constexpr atomic(T value) : offramp_atomic<T, scope, T>{value} {}
     OFFRAMP_BOTH T operator=(T x) { return this->store(x), x; }
