@@ -1,6 +1,7 @@
 """Resolves includes and imports to the repository's own files."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
@@ -9,6 +10,10 @@ from analyzer import kinds
 from analyzer.knowledge.catalogue import lookup_header
 from analyzer.linking.repository import File, Repository
 
+_STANDARD = re.compile(
+    r"(?:assert|complex|ctype|errno|float|limits|locale|math|memory|signal|string|time"
+    r"|std(?:arg|def|int|io|lib))\.h"
+)
 _LONGEST_SUFFIX = 6
 _MOST_CANDIDATES = 200
 
@@ -42,10 +47,10 @@ class Resolver:
 
     def _uncached_header(self, folder: str, name: str, bracketed: bool) -> str | None:
         found = self._nearest(folder, name)
-        if not found or "/" in name or not lookup_header(name):
+        if not found or "/" in name or not (_STANDARD.fullmatch(name) or lookup_header(name)):
             return found
-        # `<cuda.h>` is the toolkit's, even where the project has a cuda.h of its own. So is
-        # "cuda.h" in another folder, where the project's own goes by "lib/cuda.h".
+        # `<cuda.h>` is the toolkit's and `<string.h>` is C's, even where the project has a header
+        # of that name. So is "cuda.h" in another folder, where the project's goes by "lib/cuda.h".
         home = posixpath.dirname(found)
         has_prefix = home != folder and (posixpath.basename(home), name) in self._prefixed
         return None if bracketed or has_prefix else found

@@ -13,6 +13,7 @@ _PLATFORM = "defined(__HIP_PLATFORM_AMD__)"
 _STRUCTURE = re.compile(r"[()]|&&|\|\|")
 _GROUP = re.compile(r"(!?\s*\()(.*)(\))", re.DOTALL)
 _SPACE = re.compile(r"/\*.*?\*/|\\\n", re.DOTALL)
+_SHUT_OUT = re.compile(rf" && !{re.escape(DEVICE)}")
 _DEEPEST = 12
 
 
@@ -69,6 +70,11 @@ def extend(condition: str, nvcc: Nvcc, depth: int = 0) -> str | None:
     else:
         new = _extend_parts(core, nvcc, depth + 1) if depth < _DEEPEST else None
     return new and condition.replace(core, new, 1)
+
+
+def unextended(condition: str) -> str:
+    """Without an earlier patch's answer for the GPU, so that each run chooses the same GPU."""
+    return _SHUT_OUT.sub("", condition) if "__CUDA_ARCH__" in condition else condition
 
 
 def _extend_whole(core: str, today: bool, on_device: bool, on_host: bool, depth: int) -> str:

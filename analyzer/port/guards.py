@@ -15,7 +15,7 @@ from analyzer.linking.expressions import Value, evaluate
 from analyzer.linking.includes import backward, closure, forward
 from analyzer.linking.macros import definitions
 from analyzer.linking.repository import File
-from analyzer.port.conditions import COMPILER, DEVICE, Nvcc, extend
+from analyzer.port.conditions import COMPILER, DEVICE, Nvcc, extend, unextended
 from analyzer.port.draft import Draft
 from analyzer.report import Edit, Finding
 from analyzer.sites import Branch, Conditional
@@ -132,7 +132,8 @@ class Guards:
         """The line and guard of each such finding that a guard could avoid."""
         lines = {f.line for f in self._draft.reports[file.path].findings if lacks(file, f)}
         if lines:
-            yield from {(f.line, f.guard) for f in file.facts if f.guard and f.line in lines}
+            guarded = (fact for fact in file.facts if fact.guard and fact.line in lines)
+            yield from {(fact.line, unextended(fact.guard)) for fact in guarded}
 
     def _choose(self) -> dict[str, Nvcc]:
         preferring: dict[Nvcc, list[str]] = {}
@@ -153,13 +154,16 @@ class Guards:
     def _empties(self, file: File, nvcc: Nvcc) -> bool:
         """Whether a function or file would build and do nothing, which is worse than an error."""
 
+        def may_hold(condition: str, build: Nvcc) -> bool:
+            return self.holds(unextended(condition) or "1", build) is not False
+
         def has_code(conditional: Conditional, build: Nvcc) -> bool:
             branches = conditional.branches
-            taken = (b for b in branches if self.holds(b.condition or "1", build) is not False)
+            taken = (b for b in branches if may_hold(b.condition, build))
             return next((branch.content for branch in taken), "nothing") in _CODE
 
         return any(
-            self.holds(conditional.guard or "1", nvcc) is not False
+            may_hold(conditional.guard, nvcc)
             and has_code(conditional, _NEWEST)
             and not has_code(conditional, nvcc)
             for conditional in _essential(file, [at for at, _ in self._obstacles.get(file, ())])

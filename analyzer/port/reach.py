@@ -41,11 +41,11 @@ _DEEPEST = 50
 class Reach:
     def __init__(self, draft: Draft) -> None:
         self._engine, self._repository = draft.engine, draft.repository
-        self.translated = self._repository.derive(_only_built_by_pytorch)
+        self._generated = self._repository.derive(layout.generated_files)
+        self.translated = self._repository.derive(_only_built_by_pytorch) - self._generated.keys()
         missed = (path for path in self.translated if _pytorch_misses(draft.reports[path]))
         self.left_to_pytorch = self.translated - self._linked(missed)
         self._reports = draft.reports
-        self._generated = self._repository.derive(layout.generated_files)
         self.redirects = cache(self._redirects)
         self._starts: dict[File, Literal["header", "gpu code"] | None] = {}
         self.files = self._built()
@@ -126,7 +126,8 @@ class Reach:
         return (
             file.language in NATIVE_LANGUAGES
             and file.path not in self._generated
-            and not self._engine.excuse(file)
+            # What an earlier patch edited must stay in step with the generated headers.
+            and (not self._engine.excuse(file) or bool(self.generated_in(file)))
             and file.path not in self._repository.derive(written_for, "intel")
         )
 
