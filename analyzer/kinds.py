@@ -226,7 +226,7 @@ class TemplateAlias(Fact):  # A file-level name for one of a template's types
 class Signature(Fact):  # The function
     owner: str  # Its class, if any
     signature: str
-    written: str  # `__host__`, `__device__`, both or neither; or a macro that may mean both
+    written: str  # `__host__`, `__device__`, both or neither; or macros that may mean both
     start: spans.Span  # Where another of those can go
 
     @property

@@ -363,6 +363,27 @@ struct Box { ON_BOTH int code(); };
 int Box::code() { return 0x1234abcd; }
 __global__ void k(int *a) { *a = Box().code(); }
 """,
+    "members with several macros": """
+#define ON_HOST __host__
+#define ON_DEVICE __device__
+#define EXPORTED __attribute__((visibility("default")))
+struct Box {
+  EXPORTED ON_DEVICE ON_HOST static int code();
+  EXPORTED __host__ __device__ int same();
+  EXPORTED ON_HOST int slow();
+};
+int Box::code() { return 0x1234abcd; }
+int Box::same() { return code(); }
+int Box::slow() { return rand(); }
+__global__ void k(int *a) { *a = Box().same(); }
+""",
+    "a vector read from a file": """
+#include <fstream>
+#include <iostream>
+std::istream &operator>>(std::istream &in, float4 &v) { return in >> v.x; }
+void read(std::ifstream &file, float4 *v) { file >> v[0] >> v[1], std::cin >> v[2]; }
+__global__ void k(int *a) { *a = 0x1234abcd; }
+""",
     "keywords that are taken back after the host's compiler": """
 #ifndef __CUDACC__
 #define __device__

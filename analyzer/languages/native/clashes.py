@@ -18,6 +18,7 @@ _OPERATOR = re.compile(
 )
 # HIP's other vector operators are templates, which lose to a project's own. A word is a macro's.
 _CLASHING_SIGN = re.compile(r"[*/]|[-+*/%^|&]=|<<=|>>=|\w.*")
+_READS_A_VECTOR = re.compile(rf"operator\s*>>\s*\([\w\s:]++&\s*\w*\s*,\s*(?:{VECTOR})\s*&")
 _ARITHMETIC = re.compile(r"[-+*/]=?")
 _NUMBERS = {"int", "float", "double"}
 _WIDE = (
@@ -65,7 +66,7 @@ def has_vector_operators(code: Code) -> bool:
     if "operator" not in code.words or not (types := _vectors_among(code.words)):
         return False
     types.update(vector_aliases(code))
-    return any(
+    return bool(_READS_A_VECTOR.search(code.text)) or any(
         not types.isdisjoint(match.groups()) or code.in_macro(match.start())
         for match in _OPERATOR.finditer(code.text)
     )

@@ -74,16 +74,25 @@ def _signature(parameters: str, const: object) -> str:
 
 
 def _prototypes(code: Code) -> Iterator[Fact]:
-    for offset, word in code.find({"__device__", *_marks_among(code.words)}):
+    marks = _marks_among(code.words)
+    for offset, word in code.find({"__device__", *marks}):
         match = _PROTOTYPE.match(code.text, offset + len(word), offset + 600)
         if match and not code.function_at(offset) and not code.in_macro(offset):
             qualifiers = code.before(offset) + code.text[offset : match.start(1)]
-            if macros_in(qualifiers) <= {word} and "friend" not in qualifiers:
+            if (written := _written(word, qualifiers, marks)) and "friend" not in qualifiers:
                 name, owner = "".join(match[1].split()), _enclosing_class(code, offset)
                 site = code.at(match.start(1), name)
                 signature, start = _signature(match[2], match[3]), code.before_text(offset)
-                written = spaces_in(qualifiers) if word == "__device__" else word
                 yield kinds.Prototype(*site, owner, signature, written, start)
+
+
+def _written(word: str, qualifiers: str, marks: set[str]) -> str:
+    """Where a prototype says that it runs. Empty if that is unclear, or if `word` is not first."""
+    macros, spaces = macros_in(qualifiers), spaces_in(qualifiers)
+    if word == "__device__":
+        return spaces if not macros or "__host__" in spaces else ""
+    marking = [each for each in qualifiers.split() if each in macros & marks] or [word]
+    return " ".join(marking) if marking[0] == word else ""
 
 
 def _bare_declarations(code: Code) -> Iterator[Fact]:

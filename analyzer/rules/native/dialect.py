@@ -154,18 +154,23 @@ def declarations(
     ]
 
 
-def _means_both(repository: Repository, macro: str, function: kinds.FunctionBody) -> bool:
-    """Whether it is `__host__ __device__` for nvcc, and nothing for other compilers.
+def _means_both(repository: Repository, macros: str, function: kinds.FunctionBody) -> bool:
+    """Whether they are `__host__ __device__` for nvcc, and nothing for other compilers.
 
-    It may add `inline`, unless the definition would then have that word twice.
+    They may add `inline`, unless the definition would then have that word twice.
     """
     ignored = set() if function.is_inline else _INLINE
-    bodies = (fact.body for _, fact in repository.derive(definitions).get(macro, ()))
-    expanded = (
-        {w for part in body.split() for w in _expansion(repository, part)} for body in bodies
-    )
-    meanings = [kept for words in expanded if (kept := words - ignored)]
-    return bool(meanings) and all(words == _SPACES for words in meanings)
+    spaces: set[str] = set()
+    for macro in macros.split():
+        bodies = (fact.body for _, fact in repository.derive(definitions).get(macro, ()))
+        expanded = (
+            frozenset(w for part in body.split() for w in _expansion(repository, part))
+            for body in bodies
+        )
+        if len(meanings := {kept for words in expanded if (kept := words - ignored)}) != 1:
+            return False
+        spaces.update(*meanings)
+    return spaces == _SPACES
 
 
 def _prototypes(

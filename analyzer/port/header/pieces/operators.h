@@ -24,4 +24,6 @@ template <class T, unsigned n> OFFRAMP_BOTH constexpr auto offramp_hide(const HI
 OFFRAMP_ARITHMETIC(+) OFFRAMP_ARITHMETIC(-) OFFRAMP_ARITHMETIC(*) OFFRAMP_ARITHMETIC(/)
 OFFRAMP_VECTOR_FIRST(%) OFFRAMP_VECTOR_FIRST(&) OFFRAMP_VECTOR_FIRST(|) OFFRAMP_VECTOR_FIRST(^)
 OFFRAMP_VECTOR_FIRST(<<) OFFRAMP_VECTOR_FIRST(>>)
+template <class Stream, class T, unsigned n>  // HIP's shift would take a file for a number.
+auto operator>>(Stream& in, HIP_vector_type<T, n>& v) -> decltype(in.rdbuf(), in >> offramp_hide(v)) { return in >> offramp_hide(v); }
 #endif
