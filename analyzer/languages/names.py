@@ -9,7 +9,7 @@ _BY_EXTENSION = {
     for language, extensions in {
         "c": "c",
         "cpp": "cc cpp cxx c++ h hh hpp hxx h++ inl inc ipp tpp tcc txx icc ixx cppm hu hcu",
-        "cuda": "cu cuh cuhpp cuinl tcu",
+        "cuda": "cu cuh cuhpp cuinl cu_inl cuknl tcu",
         "hip": "hip",
         "python": "py pyw",
         "cython": "pyx pxd pxi",

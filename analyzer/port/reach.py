@@ -8,6 +8,7 @@ from typing import Literal
 
 from analyzer import kinds
 from analyzer.facts import NATIVE_LANGUAGES
+from analyzer.knowledge.catalogue import lookup
 from analyzer.linking import ported
 from analyzer.linking.includes import backward, closure, forward, included_file
 from analyzer.linking.repository import File, Repository
@@ -112,7 +113,8 @@ class Reach:
         found = included_file(self._repository, file, fact)
         beside = posixpath.join(file.folder, fact.symbol)
         return found is not None and (
-            found.scope == "own" or (not fact.bracketed and found.path == beside)
+            (found.scope == "own" and not _is_a_stub(found))
+            or (not fact.bracketed and found.path == beside)
         )
 
     def _followed(self, file: File) -> Iterator[str]:
@@ -192,6 +194,12 @@ class Reach:
             if met == "gpu code" and is_reached is not False:
                 return "gpu code"
         return "gpu code" if lines else None
+
+
+def _is_a_stub(file: File) -> bool:
+    """Whether it gives CUDA's names a meaning for builds with no GPU."""
+    bodies = [fact.body for fact in file.of(kinds.Macro) if lookup(fact.symbol)]
+    return bool(bodies) and not any("hip" in body for body in bodies)
 
 
 def _pytorch_misses(report: FileReport) -> bool:

@@ -461,6 +461,19 @@ __device__ inline float sample(cudaTextureObject_t t) { return tex2D<float>(t, 0
 __device__ inline void put(cudaSurfaceObject_t s) { surf2Dwrite(1.f, s, 0, 0); }
 __global__ void k(int *a) { *a = 0x1234abcd; }
 """,
+    "ptx with a hint for newer GPUs": """
+__global__ void k(float *a, int *b) {
+  asm volatile("{.reg .pred p; setp.ne.b32 p, %2, 0;"
+#if __CUDACC_VER_MAJOR__ >= 11 && \\
+    __CUDA_ARCH__ >= 750
+               "@p ld.global.nc.L2::128B.f32 %0, [%1];}"
+#else
+               "@p ld.global.nc.f32 %0, [%1];}"
+#endif
+               : "+f"(a[0]) : "l"(a + 1), "r"(b[1]));
+  *b = 0x1234abcd;
+}
+""",
     "ptx": """
 #define LANE(lane) asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane))
 __global__ void k(unsigned *a, double *b) {

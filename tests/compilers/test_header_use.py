@@ -94,8 +94,7 @@ int main() { NVTX3_FUNC_RANGE(); nvtx3::scoped_range inner{std::string("step")};
     assert run(tmp_path, "./a.out").split() == ["main", "step", "end", "end"]
 
 
-def test_atomics_that_another_header_brings_hold_a_struct_as_nvidias_do(tmp_path, hipcc, nvcc):
-    source = """#include <cooperative_groups.h>
+ATOMICS = """#include <cooperative_groups.h>  // It brings the atomics.
 #include <cstdio>
 struct Slot { int key; float value; };
 int main() {
@@ -108,12 +107,36 @@ int main() {
   printf("%zu", alignof(decltype(slot)));
 }
 """
+SPANS = """#include <cuda/std/span>
+#include <cstdio>
+#include <vector>
+void show(cuda::std::span<const int> all) { for (int one : all) printf("%d", one); printf(" "); }
+int main() {
+  int plain[] = {1, 2, 3, 4};
+  std::vector<int> held{5, 6};
+  cuda::std::span<int> all(plain, 4), none(plain, 0);
+  show(plain), show(held), show(all.subspan(1)), show(all.subspan(1, 2)), show({plain, plain + 1});
+  show(all.first(3).last(2));
+  printf("%d %zu %d%d%d", none.empty(), all.size_bytes(), all.front(), all[1], all.back());
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "standard", "expected"),
+    [
+        (ATOMICS, 17, "0 1 2 6 9 8"),
+        *((SPANS, standard, "1234 56 234 23 1 23 1 16 124") for standard in (17, 20)),
+    ],
+    ids=["atomics", "spans", "standard spans"],
+)
+def test_libcudacxx_gives_nvidias_results(tmp_path, hipcc, nvcc, source, standard, expected):
     porting.write_files(tmp_path, {"a.cu": source})
-    porting.port(tmp_path)
+    assert porting.left(porting.port(tmp_path)) == []
     for compiler in ([nvcc, "-arch=sm_80"], [hipcc, "--cuda-host-only"]):
-        run(tmp_path, *compiler, "-std=c++17", "-w", "-c", "a.cu", "-o", "a.o")
+        run(tmp_path, *compiler, f"-std=c++{standard}", "-w", "-c", "a.cu", "-o", "a.o")
         run(tmp_path, nvcc, "-Xcompiler=-no-pie", "a.o")
-        assert run(tmp_path, "./a.out") == "0 1 2 6 9 8"
+        assert run(tmp_path, "./a.out") == expected
 
 
 def test_a_shim_that_only_some_files_see_leaves_its_names_in_the_header(tmp_path, hipcc):

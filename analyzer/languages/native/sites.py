@@ -26,7 +26,10 @@ _ONLY_ERRORS = re.compile(
     r"(?:\s*+(?:\w*(?i:assert|trap|printf|abort)\w*\s*\(|return\b)[^;]*;)+\s*"
 )
 _ONLY_BUILT_INS = re.compile(r"(?:\s*+extern[\w\s]+\b(?:threadIdx|blockIdx|blockDim|gridDim);)+\s*")
-_ASM = re.compile(r'\w+(?:\s+_*(?:volatile|inline)_*)*\s*\(((?:\s*+R?"")++)\s*(?=[:)])')
+_ASM = re.compile(
+    rf'\w+(?:\s+_*(?:volatile|inline)_*)*\s*\(((?:R?""|[\s{IF}{ELSE}{ENDIF}])++)(?=[:)])'
+)
+_OWN_MACRO = re.compile(r"\b(?!defined\b)[A-Za-z_]\w*")
 _OPERAND = re.compile(r'[\s,:]*+((?:""|\w+)\s*\()')
 _CLOBBERS = re.compile(r'(?:[\s,:]|"")*+\)')
 _END_OF_LINE = re.compile(r"\s*;[ \t]*(?=\n)")
@@ -183,7 +186,8 @@ def _assembly(code: Code, facts: Sequence[Fact]) -> Iterator[Assembly]:
     for offset, _ in code.find(("asm", "__asm__", "__asm")):
         if code.line_at(offset) in hard or is_replaced(code, offset):
             continue
-        if not (head := _ASM.match(text, offset)):
+        head = _ASM.match(text, offset)
+        if not head or not (template := _template(code, *head.span(1))):
             continue
         operands, position = [], head.end()
         while operand := _OPERAND.match(text, position):
@@ -191,22 +195,38 @@ def _assembly(code: Code, facts: Sequence[Fact]) -> Iterator[Assembly]:
             start, end = code.source.offsets(code.span(operand.end(), position))
             operands.append((code.strings.get(operand.start(1), ""), code.source.text[start:end]))
             position += 1
-        if not (tail := _CLOBBERS.match(text, position)) or code.directive_names(
-            offset, tail.end()
-        ):
+        tail = _CLOBBERS.match(text, position)
+        if not tail or code.directive_names(head.end(), tail.end()):
             continue
         before = text[text.rfind("\n", 0, offset) + 1 : offset]
         rest = _END_OF_LINE.match(text, tail.end())
         stands_alone = rest and not before.strip(" \t") and not code.in_macro(offset)
         end = code.source_offset(rest.end() if rest else tail.end())
+        has_branches = code.directive_names(offset, head.end())  # No macro's argument may.
+        takes_lines = stands_alone and (has_branches or not _holds_line_numbers(code))
+        indent = _indent(code, offset) if takes_lines else None
+        if has_branches and indent is None:
+            continue
         yield Assembly(
             code.span(offset, tail.end()),
-            "".join(code.strings_in(*head.span(1))),
+            template,
             operands,
             code.guard_at(offset),
-            _indent(code, offset) if stands_alone and not _holds_line_numbers(code) else None,
+            indent,
             code.source.span(end, end),
         )
+
+
+def _template(code: Code, start: int, end: int) -> str:
+    """Where an `#if` chooses by GPU or toolkit, the plain instructions of its `#else`."""
+    strings = []
+    arms = code.arms if code.directive_names(start, end) else ()
+    for arm in (arm for arm in arms if start <= arm.start < end and arm.condition):
+        if arm.chain[-1].condition or _OWN_MACRO.search(NVIDIA_MACRO.sub("", arm.condition)):
+            return ""
+        strings += code.strings_in(start, arm.start)
+        start = arm.end
+    return "".join(strings + code.strings_in(start, end))
 
 
 def _indent(code: Code, offset: int) -> str | None:

@@ -191,6 +191,15 @@ def test_a_toolkit_headers_name_is_the_projects_unless_that_has_a_prefix(ported,
     assert done["src/main.c"] == files["src/main.c"]
 
 
+@pytest.mark.parametrize(("meaning", "is_kept"), [("free", False), ("hipFree", True)])
+def test_a_stub_of_the_runtime_is_passed_over_and_a_shim_for_hip_is_not(ported, meaning, is_kept):
+    include = '#include "cuda_runtime.h"\n'
+    done = ported(
+        {"other/cuda_runtime.h": f"#define cudaFree {meaning}\n", "a.cu": include + KERNEL}
+    )
+    assert (include in done["a.cu"]) is is_kept
+
+
 def test_a_file_with_a_hip_version_is_left_and_the_notes_say_so(ported):
     source = "#include <{}>\n__global__ void k(int *a) {{ *a = threadIdx.x; }}\n"
     files = {

@@ -121,3 +121,15 @@ def test_spaces_leave_launch_brackets(ported):
 def test_only_the_barrier_of_the_whole_block_is_replaced(ported, barrier, is_replaced):
     source = f'__global__ void k() {{\n  asm volatile("bar.sync {barrier};" ::: "memory");\n}}\n'
     assert ("__syncthreads();" in ported({"a.cu": source})["a.cu"]) == is_replaced
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        '#ifdef FAST\n"add.s32 %0, %0, 1;"\n#else\n"add.s32 %0, %0, 2;"\n#endif',
+        '"add.s32 %0, %0, 1;"\n#if __CUDA_ARCH__ >= 700\n"add.s32 %0, %0, 2;"\n#endif',
+    ],
+)
+def test_ptx_that_an_if_changes_is_left_unless_it_has_a_plain_form_for_older_gpus(ported, choice):
+    source = f'__global__ void k(int *a) {{\n  asm(\n{choice}\n: "+r"(*a));\n}}\n'
+    assert "offramp_" not in ported({"a.cu": source})["a.cu"]
