@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 200
 
 
 class Resolver:
-    def __init__(self, paths: Iterable[str], spellings: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], spellings: Iterable[str] = ()) -> None:
         """`spellings` are the names in the project's includes."""
         self._paths = set(paths)
         self._prefixed = {tuple(name.split("/")[-2:]) for name in set(spellings)}
