@@ -117,15 +117,20 @@ def _built_with(repository: Repository, target: Target, path: str) -> set[str] |
     return forced | closure(repository.derive(includers, path), repository.derive(forward))
 
 
-def unreached_headers(repository: Repository, target: Target) -> set[str]:
-    """Headers that are included only where the target's build never goes."""
+def unreached_headers(repository: Repository, target: Target, unpatched: bool = False) -> set[str]:
+    """Headers that are included only where the target's build never goes.
+
+    With `unpatched`, no test of NVIDIA's macros shuts one out, since the patch edits those.
+    """
     macros = repository.derive(Macros, target)
+
+    def is_shut(guard: str) -> bool:
+        return macros.holds(guard) is False and not (unpatched and NVIDIA_MACRO.search(guard))
+
     edges = dict(repository.derive(forward))
     cut = set()
-    for file in {
-        f for f, fact in repository.facts(kinds.Include) if macros.holds(fact.guard) is False
-    }:
-        taken = (f for f in file.of(kinds.Include) if macros.holds(f.guard) is not False)
+    for file in {f for f, fact in repository.facts(kinds.Include) if is_shut(fact.guard)}:
+        taken = (f for f in file.of(kinds.Include) if not is_shut(f.guard))
         edges[file.path] = [h.path for f in taken if (h := included_file(repository, file, f))]
         cut |= set(file.includes) - set(edges[file.path])
     if not cut:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Literal
 
 from analyzer import kinds
@@ -128,10 +128,21 @@ class Reach:
         return (
             file.language in NATIVE_LANGUAGES
             and file.path not in self._generated
-            # What an earlier patch edited must stay in step with the generated headers.
-            and (not self._engine.excuse(file) or bool(self.generated_in(file)))
+            and (not self._engine.excuse(file) or self._was_patched(file))
             and file.path not in self._repository.derive(written_for, "intel")
         )
+
+    def _was_patched(self, file: File) -> bool:
+        """What an earlier patch edited, or shut out, keeps its names in the generated headers."""
+        return bool(self.generated_in(file)) or file.path in self._shut_out
+
+    @cached_property
+    def _shut_out(self) -> set[str]:
+        if not self._generated:
+            return set()
+        unreached = partial(ported.unreached_headers, self._repository, self._engine.target)
+        headers = unreached() - unreached(unpatched=True) - self._engine.twins.keys()
+        return {path for path in headers if not self._engine.upstream(self._repository.files[path])}
 
     def _twins_in_use(self, files: list[File]) -> list[File]:
         """Headers that have a HIP version, where these files include the CUDA one all the same."""

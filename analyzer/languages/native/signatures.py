@@ -132,7 +132,9 @@ def _bare_prototypes(code: Code) -> Iterator[tuple[re.Match[str], str]]:
     for start, function in zip(ends, code.functions, strict=False):
         for end in _PROTOTYPE_END.finditer(code.text, start, function.start):
             first = end.start() - len(code.before(end.start()))
-            if match := _PROTOTYPE.fullmatch(code.text, first, end.end()):
+            # Of a long one only the end is in sight, without the words that it may start with.
+            is_whole = not code.before(first).strip()
+            if is_whole and (match := _PROTOTYPE.fullmatch(code.text, first, end.end())):
                 before = code.text[first : match.start(1)]
                 if not (spaces_in(before) or macros_in(before) or code.in_macro(end.start())):
                     yield match, before

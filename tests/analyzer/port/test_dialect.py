@@ -175,3 +175,11 @@ def test_a_bare_declaration_is_marked_only_for_its_own_definition(ported, source
     done = ported({"a.cu": source})
     assert f"\n{source}" in done["a.cu"]
     assert left(done.report) == rules
+
+
+@pytest.mark.parametrize("length", range(350, 420, 7))
+def test_a_long_declaration_that_has_its_qualifiers_is_left(ported, length):
+    head = f"step(int {'x' * length}_)"
+    member = f"struct Box {{\n  static __host__ __device__ void {head};\n}};\n"
+    source = f"{member}__host__ __device__ void Box::{head} {{}}\n"
+    assert ported({"a.cu": source})["a.cu"].endswith(source)

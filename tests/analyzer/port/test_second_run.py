@@ -16,7 +16,7 @@ def test_the_same_gpu_is_chosen_once_the_newer_ones_code_is_shut_out(ported):
 def test_a_header_that_the_patch_shut_out_keeps_its_names(ported):
     files = {
         "a.cu": '#if CUDART_VERSION >= 11000\nint a;\n#else\n#include "old.h"\n#endif\n',
-        "old.h": RUNTIME + "inline void reset() { cudaDeviceReset(); }\n",
+        "old.h": "inline void reset() { cudaDeviceReset(); }\n",
     }
     assert "cudaDeviceReset" in ported(files)["offramp/compat.h"]
 
