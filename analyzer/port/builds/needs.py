@@ -11,6 +11,7 @@ from analyzer.languages.native.preprocessor import NVIDIA_MACRO
 from analyzer.linking.includes import closure, included_file
 from analyzer.linking.repository import Repository
 from analyzer.port.draft import Draft
+from analyzer.port.header import file_for
 from analyzer.port.switches import own_switches
 
 _CXX_SOURCE = re.compile(r"[\w.+-]+\.(?:cpp|cc|cxx)", re.ASCII)
@@ -36,7 +37,11 @@ class Needs(NamedTuple):
 def _users_of_thrust(repository: Repository) -> list[str]:
     """g++ takes NVIDIA's Thrust, and not ROCm's. It never sees an include that is for nvcc."""
     includes = repository.facts(kinds.Include)
-    users = [file.path for file, fact in includes if _is_thrust(fact) and file.scope == "own"]
+    users = [
+        file.path
+        for file, fact in includes
+        if _is_thrust(fact) and (file.scope == "own" or file.path.endswith(file_for(fact.symbol)))
+    ]
     if not users:
         return []
     includers = defaultdict(list)

@@ -42,3 +42,12 @@ def test_an_extensions_other_sources_stay_left_to_pytorch(ported):
         "b.cu": '#include "common.h"\n#include <cuda_fp16.h>\n',
     }
     assert ported(files)["b.cu"] == files["b.cu"]
+
+
+def test_a_user_of_thrust_stays_one_behind_a_stand_in(ported):
+    files = {
+        "CMakeLists.txt": "project(a CUDA)\n",
+        "a.cu": RUNTIME,
+        "main.cpp": "#include <thrust/system/cuda/execution_policy.h>\n",
+    }
+    assert "set(as_hip main.cpp)" in ported(files)["offramp/hip.cmake"]
