@@ -16,6 +16,7 @@ from analyzer.languages.native.functions import Function
 _OTHER_API = re.compile(
     r"hip(?:blas|fft|rand|sparse|solver|rtc|cub)?[A-Z]\w{3}|__builtin_amdgcn_|ck_tile$"
 )
+_HIP_OR_STAND_IN = re.compile(r"^hip/|(?:^|/)offramp\d*/compat\w*\.h$")
 _STRONG = frozenset(("threadIdx", "blockIdx", "__syncthreads"))
 
 
@@ -86,5 +87,5 @@ def is_ambiguous(fact: Fact) -> bool:
 
 def shows_gpu(fact: Fact) -> bool:
     if isinstance(fact, kinds.Include):
-        return fact.symbol.startswith("hip/") or lookup_header(fact.symbol) is not None
+        return bool(_HIP_OR_STAND_IN.search(fact.symbol) or lookup_header(fact.symbol))
     return isinstance(fact, kinds.Launch | kinds.OtherApi | kinds.Name) and not is_ambiguous(fact)

@@ -51,3 +51,8 @@ def test_a_user_of_thrust_stays_one_behind_a_stand_in(ported):
         "main.cpp": "#include <thrust/system/cuda/execution_policy.h>\n",
     }
     assert "set(as_hip main.cpp)" in ported(files)["offramp/hip.cmake"]
+
+
+def test_a_host_file_is_still_known_for_gpu_code_by_its_stand_in(ported):
+    done = ported({"a.cpp": "#include <vector_types.h>\nuint3 place;\n"})
+    assert "operator uint3" in done["offramp/compat.h"]
