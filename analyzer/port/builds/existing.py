@@ -55,7 +55,7 @@ def twins_behind_switch(repository: Repository, vendor: str) -> list[File]:
     """Files that have a HIP version, where the switch builds them beside files that have none."""
     _, alone = repository.derive(_source_folders, vendor)
     builds = repository.derive(switchable, vendor)
-    folders = alone.intersection(file.folder for file in builds if _compiles_cuda(file))
+    folders = {file.folder for file in builds if file.folder in alone and _compiles_cuda(file)}
     paths = repository.derive(twins, vendor)
     return [repository.files[path] for path in paths if not folders.isdisjoint(_above([path]))]
 
